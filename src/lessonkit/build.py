@@ -111,12 +111,9 @@ def _run_while_rendering(
 
     def when_done(lesson: Lesson, execution: Execution) -> None:
         alone = not runner.wrote_files(lesson) and "{{< embed" not in lesson.text
-        if (
-            early
-            and alone
-            and not (job := plan.job_for(lesson, {lesson.name: execution})).is_listing
-        ):
-            renderer.start(plan, job, in_parts=len(runner.reasons) < space.jobs)
+        for job in plan.jobs_of(lesson, {lesson.name: execution}) if early and alone else []:
+            if not job.is_listing:
+                renderer.start(plan, job)
         if lesson.name in runner.reasons:
             pins.review(lesson, execution)
             finish.prepare(execution, space.folder / "finish")

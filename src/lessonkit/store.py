@@ -22,9 +22,14 @@ def load(path: Path) -> Any:
 
 def save(path: Path, value: Any) -> None:
     content = json.dumps(value).encode()
+    write(path, fingerprints.of_bytes(content).encode() + b"\n" + content)
+
+
+def write(path: Path, content: bytes) -> None:
+    """Others see the old file or the new one, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f"{path.name}.{os.getpid()}-{threading.get_ident()}")
-    draft.write_bytes(fingerprints.of_bytes(content).encode() + b"\n" + content)
+    draft.write_bytes(content)
     draft.replace(path)
 
 

@@ -2,15 +2,19 @@
 
 import json
 import re
+import shutil
 
 import pytest
 from scratch_course import ScratchCourse
 from stock.stock_courses import BOOK, WEBSITE
 
+from lessonkit import toolchain
+
 # Typeset against left to a script, our own links, and what no reader sees.
 NOT_COMPARED = """
 //script | //style | //*[contains(@class, 'lk-links')] | //*[contains(@class, 'lk-slide-link')]
 """
+RANDOM_ID = re.compile(rb'"id": "[-0-9a-f]{36}"')  # of a cell in a notebook that `embed` makes
 
 
 def both_ways(folder, files, output, stock_options, options):
@@ -82,6 +86,24 @@ def test_the_websites_features_are_in_what_was_compared(websites):
     assert (ours.root / "script-runs.log").read_text() == "pre post "
     widgets = (ours.site / "weeks/widgets.html").read_text(encoding="utf-8")
     assert "Plotly.newPlot" in widgets and "Seven" in widgets
+
+
+def test_our_shortcuts_through_quarto_change_no_byte(course):
+    """A Quarto named by QUARTO_PATH runs without them."""
+    course.site = course.root / "public"
+    for name, text in WEBSITE.items():
+        course.write(name, text)
+    course.write("weeks/widgets.qmd", "# Shown {#shown}\n")  # their ids are random
+
+    def built(env):
+        shutil.rmtree(course.root / ".lessonkit", ignore_errors=True)
+        course.run("build", "--jobs", "1", env=env)
+        return {name: RANDOM_ID.sub(b"", data) for name, data in course.snapshot().items()}
+
+    quarto = toolchain.quarto()
+    ours = built({})
+    assert "weeks/cells-deck.html" in ours
+    assert ours == built(quarto.variables | {"QUARTO_PATH": str(quarto.program)})
 
 
 def test_a_book(tmp_path):

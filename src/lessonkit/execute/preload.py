@@ -11,6 +11,12 @@ FAMILIAR = {
 }
 """Libraries that are safe to fork after import, and that open files only through Python."""
 
+# What a library imports only on first use, and so again in every kernel.
+_ON_FIRST_USE = {
+    "altair": ["narwhals.stable.v1._namespace", "narwhals._pandas_like.namespace"],
+    "matplotlib": ["matplotlib.backends.backend_agg", "lessonkit.pins.matplotlib_data"],
+    "sklearn": ["narwhals.stable.v2._namespace"],
+}
 _IMPORT = re.compile(
     r"^[ \t\"]*(?:from[ \t]+([\w.]+)[ \t]+import[ \t]+(\([^)]*\)|[\w, ]+)|import[ \t]+([\w., ]+))",
     re.M,
@@ -33,7 +39,11 @@ def libraries_used(sources: Iterable[tuple[str, Path]], root: Path) -> list[str]
             for file in set(_own_files(name, folder, root)) - seen:
                 seen.add(file)
                 pending.append((file.read_text(encoding="utf-8", errors="replace"), file.parent))
-    return sorted(libraries)
+    packages = sorted({name.partition(".")[0] for name in libraries})
+    return [
+        *sorted(libraries),
+        *(name for each in packages for name in _ON_FIRST_USE.get(each, [])),
+    ]
 
 
 def _imported_names(code: str) -> Iterator[str]:

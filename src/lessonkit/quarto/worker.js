@@ -3,17 +3,19 @@ import { createHash } from "node:crypto";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 
-const [quartoScript, folder] = Deno.args;
+const [quartoScript, folder, withShortcuts] = Deno.args;
 Error.stackTraceLimit = 1; // Quarto learns that a file is absent by catching an error
 const inherited = Deno.env.toObject();
-const { quarto } = await import(pathToFileURL(quartoScript).href);
+const { quarto } = await import(pathToFileURL(withShortcuts ?? quartoScript).href);
 
 // Quarto compiles a theme that has an @import anew for every command. Keep the result.
 Deno.Command = class extends Deno.Command {
   constructor(program, options) {
     const [input, output, ...flags] = options?.args ?? [];
-    // Pandoc is a sixth quicker when it collects garbage less often.
-    if (input === "+RTS") return super(program, { ...options, args: options.args.toSpliced(1, 0, "-A64m") });
+    // Pandoc is quicker if its nursery fits the processor's cache and old objects are left alone.
+    if (input === "+RTS") {
+      return super(program, { ...options, args: options.args.toSpliced(1, 0, "-A1m", "-O256m") });
+    }
     if (!/sass$/.test(program) || !input?.endsWith(".scss")) return super(program, options);
     const { styleFolder, styleKey } = globalThis.lessonkit;
     const recipe = [styleKey, flags, Deno.readTextFileSync(input)].join().replaceAll(Deno.cwd(), "");

@@ -14,7 +14,7 @@ from pathlib import Path
 from queue import LifoQueue
 from typing import Any
 
-from lessonkit import store, toolchain
+from lessonkit import fingerprints, store, toolchain
 
 # Quarto holds on to every project that it has loaded, so a worker is replaced past this size.
 _MOST_BYTES = 750 * 10**6
@@ -42,6 +42,8 @@ class Worker:
         self.is_bloated = False
         self.staged: object = None
         """The plan whose files its stage holds."""
+        self.stagings = 0
+        """How often its stage has been filled. Quarto loads the project once for each time."""
 
     @property
     def is_running(self) -> bool:
@@ -80,11 +82,13 @@ class Worker:
                 environment = quarto.environment(
                     # Quarto's launcher puts these before its own script, so Deno runs ours.
                     QUARTO_DENO_EXTRA_OPTIONS=Path(__file__).with_name("worker.js").as_uri(),
+                    # Fewer collections. V8 refuses a young generation's size beside the heap's.
+                    QUARTO_DENO_V8_OPTIONS="--max-heap-size=0,--min-semi-space-size=32",
                     TMPDIR=str(folder),
                     **{"QUARTO_PROFILE": self._profile} if self._profile else {},
                 )
                 process = subprocess.Popen(
-                    quarto.command(str(folder)),
+                    quarto.command(folder, *_bundle_with_shortcuts()),
                     cwd=folder,
                     env=environment,
                     stdin=subprocess.PIPE,
@@ -110,6 +114,18 @@ class Worker:
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def _bundle_with_shortcuts() -> list[Path]:
+    """None for a Quarto of the user's choice: `shortcuts.js` knows the insides of ours alone."""
+    if os.environ.get("QUARTO_PATH"):
+        return []
+    shortcuts = Path(__file__).with_name("shortcuts.js").read_bytes()
+    original = toolchain.tools_prefix() / "bin/quarto.js"
+    bundle = original.with_name(f"quarto-{fingerprints.of_bytes(shortcuts)}.js")
+    if not bundle.exists():
+        store.write(bundle, original.read_bytes() + shortcuts)
+    return [bundle]
 
 
 class Workers:

@@ -98,7 +98,7 @@ def _made_formats(name: str, formats: dict[str, Any], notices: list[str]) -> dic
         base = options["identifier"]["base-format"]
         base = "html" if re.fullmatch(r"html\d", base) else base
         if base in _MADE and base not in made:
-            made[base] = options | {"siblings": len(formats)}
+            made[base] = options
         else:
             notices.append(f"{name}: skipped the format {target}, which lessonkit does not make")
     if not made.keys() & {"html", "revealjs"}:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from lessonkit import fingerprints, toolchain
@@ -19,32 +19,13 @@ from lessonkit.render.staging import Staging
 class Job:
     lessons: list[Lesson]
     input: str
-    targets: list[str]
-    """Quarto's names of the formats; none for all that the project has."""
+    target: str | None
+    """Quarto's name of the format; None for all that the project has."""
     outputs: list[str]
     documents: dict[str, Any]
     key: str
     is_listing: bool = False
     """It reads other documents' rendered pages."""
-
-    @property
-    def skips_formats(self) -> bool:
-        """In a project Quarto renders one format or all, so this job must be done in parts."""
-        return self.lessons[0].main_format.get("siblings") != len(self.targets)
-
-    def by_format(self) -> list["Job"]:
-        """The same work in parts: more of it in all, but done sooner if workers are idle."""
-        if len(self.targets) < 2:
-            return [self]
-        return [
-            replace(
-                self,
-                targets=[target],
-                outputs=[output],
-                key=fingerprints.of_value(self.key, target),
-            )
-            for target, output in zip(self.targets, self.outputs, strict=True)
-        ]
 
 
 class Plan:
@@ -68,21 +49,24 @@ class Plan:
         ready = [lesson for lesson in self.course.lessons if lesson.name in executions]
         decks_ready = [deck for deck in self.combined if self.is_ready(deck, executions)]
         if not self.is_indivisible:
-            return [self.job_for(each, executions) for each in (*ready, *decks_ready)]
+            return [
+                job for each in (*ready, *decks_ready) for job in self.jobs_of(each, executions)
+            ]
         if not ready or len(ready) < len(self.course.lessons):
             return []
         lessons = [*ready, *decks_ready]
         documents = {lesson.name: self._document(lesson, executions) for lesson in lessons}
         outputs = [lesson.outputs[base] for lesson in lessons for base in _rendered(lesson)]
         in_one_format = all(_rendered(lesson) == ["html"] for lesson in lessons)
-        targets = [_target(ready[0], "html")] if in_one_format else []
-        return [Job(lessons, ".", targets, outputs, documents, self._key(lessons, documents))]
+        target = _target(ready[0], "html") if in_one_format else None
+        return [Job(lessons, ".", target, outputs, documents, self._key(lessons, documents))]
 
     def is_ready(self, deck: Lesson, executions: Mapping[str, Execution]) -> bool:
         listed = self.course.settings.decks[deck.outputs["revealjs"]]["lessons"]
         return all(name in executions or name in self.course.drafts for name in listed)
 
-    def job_for(self, lesson: Lesson, executions: Mapping[str, Execution]) -> Job:
+    def jobs_of(self, lesson: Lesson, executions: Mapping[str, Execution]) -> list[Job]:
+        """One for its page and one for its deck, so that two workers can share a lesson."""
         embedded = [
             other
             for other in (self.course.lessons if "{{< embed" in lesson.text else [])
@@ -92,11 +76,18 @@ class Plan:
         is_listing = any("listing" in options["metadata"] for options in lesson.formats.values())
         reach = bool(is_listing or embedded) and self.files
         key = fingerprints.of_value(self._key([lesson], documents), lesson.name, reach)
-        targets = [_target(lesson, base) for base in _rendered(lesson)]
-        outputs = [lesson.outputs[base] for base in _rendered(lesson)]
-        return Job(
-            [lesson], f"./{_literal(lesson.name)}", targets, outputs, documents, key, is_listing
-        )
+        return [
+            Job(
+                [lesson],
+                f"./{_literal(lesson.name)}",
+                _target(lesson, base),
+                [lesson.outputs[base]],
+                documents,
+                fingerprints.of_value(key, base),
+                is_listing,
+            )
+            for base in _rendered(lesson)
+        ]
 
     def _document(self, lesson: Lesson, executions: Mapping[str, Execution]) -> dict[str, Any]:
         blocks: list[Block]

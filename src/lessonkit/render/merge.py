@@ -7,17 +7,15 @@ from typing import Any
 
 from lessonkit.render.shelf import Manifest, Shelf
 
+Render = tuple[tuple[str, ...], Manifest]
+"""The paths of the documents that a job was for, and all that it made."""
+
 _URL = re.compile(rb"\s*<url>.*?</url>", re.S)
 _LAST_MODIFIED = re.compile(rb"\s*<lastmod>.*?</lastmod>")
 
 
-def merge(
-    renders: list[tuple[list[str], Manifest]], twins: Container[str], shelf: Shelf
-) -> Manifest:
-    """Each render comes with the paths of the documents that it was for.
-
-    `twins` are decks that say what a page says, and that search therefore leaves out.
-    """
+def merge(renders: list[Render], twins: Container[str], shelf: Shelf) -> Manifest:
+    """`twins` are decks that say what a page says, and that search therefore leaves out."""
     site: Manifest = {}
     for _, manifest in reversed(renders):
         site |= manifest

@@ -3,7 +3,6 @@
 import shutil
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
 from lessonkit import fingerprints, progress, store, toolchain
@@ -12,6 +11,7 @@ from lessonkit.quarto.errors import faults_in
 from lessonkit.quarto.stage import fill_stage
 from lessonkit.quarto.worker import Reply, Worker
 from lessonkit.render.jobs import Job, Plan
+from lessonkit.render.merge import Render
 from lessonkit.render.shelf import Manifest, Shelf
 from lessonkit.render.staging import OUTPUT
 from lessonkit.workspace import Workspace
@@ -22,26 +22,14 @@ _COMPILED_THEMES_KEPT = 200
 class Renderer:
     def __init__(self, space: Workspace, shelf: Shelf, threads: ThreadPoolExecutor) -> None:
         self._space, self._shelf, self._threads = space, shelf, threads
-        self._started: dict[str, list[tuple[Job, Future[Manifest]]]] = {}
+        self._started: dict[str, Future[Manifest]] = {}
         self.keys: set[str] = set()
         """Of the jobs that make up the site."""
 
-    def start(
-        self, plan: Plan, job: Job, *, in_parts: bool, others: Manifest | None = None
-    ) -> list[tuple[Job, Future[Manifest]]]:
+    def start(self, plan: Plan, job: Job, others: Manifest | None = None) -> Future[Manifest]:
         if job.key not in self._started:
-            parts = self._shelved(job) or (
-                job.by_format() if in_parts or job.skips_formats else [job]
-            )
-            self._started[job.key] = [
-                (part, self._threads.submit(self._obtain, plan, part, others or {}))
-                for part in parts
-            ]
+            self._started[job.key] = self._threads.submit(self._obtain, plan, job, others or {})
         return self._started[job.key]
-
-    def _shelved(self, job: Job) -> list[Job] | None:
-        ways = [job], job.by_format()
-        return next((way for way in ways if all(self._shelf.recall(p.key) for p in way)), None)
 
     def _obtain(self, plan: Plan, job: Job, others: Manifest) -> Manifest:
         return self._shelf.recall(job.key) or self._render(plan, job, others)
@@ -62,22 +50,17 @@ class Renderer:
         for _ in range(min(workers, self._space.jobs)):
             self._threads.submit(load)
 
-    def render_all(
-        self, plan: Plan, jobs: list[Job]
-    ) -> tuple[list[tuple[list[str], Manifest]], list[Fault]]:
-        done: dict[str, list[tuple[list[str], Manifest]]] = {job.input: [] for job in jobs}
+    def render_all(self, plan: Plan, jobs: list[Job]) -> tuple[list[Render], list[Fault]]:
+        done: dict[tuple[str, ...], Manifest] = {tuple(job.outputs): {} for job in jobs}
         faults: list[Fault] = []
 
         def collect(batch: list[Job], others: Manifest) -> None:
-            new = [job for job in batch if job.key not in self._started and not self._shelved(job)]
-            in_parts = len(new) < self._space.jobs
             # The longest first, so that no worker is left alone with it at the end.
             batch = sorted(batch, key=lambda job: -sum(len(each.text) for each in job.lessons))
-            started = [self.start(plan, job, in_parts=in_parts, others=others) for job in batch]
-            for job, parts in zip(batch, started, strict=True):
-                self.keys |= {part.key for part, _ in parts}
+            for job, future in [(job, self.start(plan, job, others)) for job in batch]:
+                self.keys.add(job.key)
                 try:
-                    done[job.input] = [(part.outputs, future.result()) for part, future in parts]
+                    done[tuple(job.outputs)] = future.result()
                 except CourseError as error:
                     faults.extend(error.faults)
                 count()
@@ -87,11 +70,10 @@ class Renderer:
         with progress.bar("Rendering", len(jobs) + len(listings) * max(passes - 1, 0)) as count:
             collect([job for job in jobs if not job.is_listing], {})
             for _ in range(passes):
-                renders = chain.from_iterable(done.values())
-                pages = {n: files[n] for names, files in renders for n in names if n in files}
+                pages = {n: files[n] for names, files in done.items() for n in names if n in files}
                 keyed = [replace(j, key=fingerprints.of_value(j.key, pages)) for j in listings]
                 collect(keyed, pages)
-        return [*chain.from_iterable(done.values())], faults
+        return [*done.items()], faults
 
     def _render(self, plan: Plan, job: Job, others: Manifest) -> Manifest:
         others = {name: digest for name, digest in others.items() if name not in job.outputs}
@@ -107,9 +89,7 @@ class Renderer:
                 self._shelf.keep(job.key, manifest)
             if any(name in plan.files and not (stage / name).exists() for name in names):
                 worker.staged = None  # Quarto took a file of the author's for its own output
-        progress.say(
-            f"Rendered {'the whole project' if job.input == '.' else ' and '.join(job.outputs)}"
-        )
+        progress.say(f"Rendered {'the whole project' if job.input == '.' else job.outputs[0]}")
         return manifest
 
     def _ask(self, worker: Worker, stage: Path, plan: Plan, job: Job, others: Manifest) -> Reply:
@@ -122,7 +102,8 @@ class Renderer:
             stage,
             "render",
             job.input,
-            *(["--to", *job.targets] if len(job.targets) == 1 else []),
+            *(["--to", job.target] if job.target else []),
+            stageKey=worker.stagings,
             documents=job.documents,
             changes=plan.staging.changes,
             styleFolder=str(_compiled_themes()),
@@ -144,6 +125,7 @@ class Renderer:
             files, replacements = plan.files, plan.staging.replacements
             faithful = fill_stage(stage, self._space.root, files, replacements, self._space.digests)
             worker.staged = plan if faithful else None
+            worker.stagings += 1
         return stage
 
 

@@ -1,0 +1,45 @@
+// Appended to a copy of our own Quarto's bundle, whose functions it wraps by name. Each wrapper
+// spares work that a command would repeat, and none changes what Quarto writes.
+import { existsSync as existsWithoutThrowing } from "node:fs";
+
+{
+  // One loaded project serves every document of a stage, as it does under `quarto preview`.
+  const renderIn = render;
+  let kept;
+  render = async (path, options, given) => {
+    if (given || path === ".") return renderIn(path, options, given);
+    if (kept?.stageKey !== globalThis.lessonkit.stageKey) {
+      kept?.close();
+      kept = undefined;
+      setInitializer(initYamlIntelligenceResourcesFromFilesystem);
+      await initState();
+      const project = await projectContext(".", notebookContext(), { ...options, flags: {} });
+      kept = { stageKey: globalThis.lessonkit.stageKey, project, close: project.cleanup };
+      project.cleanup = () => {};
+    }
+    kept.project.fileInformationCache.clear();
+    kept.project.notebookContext = notebookContext();
+    return renderIn(path, options, kept.project);
+  };
+
+  // Quarto would index all inputs again for each one, unless _quarto.yml lists the formats.
+  // A worker never outlives its configuration.
+  readInputTargetIndex = (folder, input) => {
+    const index = readInputTargetIndexIfStillCurrent(folder, input);
+    if (index?.formats.html) index.formats = websiteFormatPreferHtml(index.formats);
+    return { index, missingReason: index ? undefined : "stale" };
+  };
+
+  // Nothing is frozen here, and the libraries can move to the empty output folder.
+  copyToProjectFreezer = () => {};
+  const copyFolder = copyMinimal;
+  copyMinimal = (from, to, ...filters) => {
+    const isStaged = from.startsWith(`${Deno.cwd()}/site_libs/`) && !filters.length;
+    if (!isStaged || existsSync2(to)) return copyFolder(from, to, ...filters);
+    ensureDirSync(dirname4(to));
+    Deno.renameSync(from, to);
+  };
+
+  const exists = existsSync2;
+  existsSync2 = (path, options) => options ? exists(path, options) : existsWithoutThrowing(path);
+}
