@@ -59,6 +59,11 @@ class Course:
                             self.peak_megabytes, process.memory_info().rss / 1e6
                         )
 
+    def from_cold(self, *arguments: str) -> float:
+        for name in (".lessonkit", ".quarto", "_freeze", "_pins", "_site"):
+            shutil.rmtree(self.root / name, ignore_errors=True)
+        return self.seconds(*arguments)
+
     def edit_prose(self) -> str:
         words = f"Edit number {next(EDITS)} is here"
         with self.lesson.open("a", encoding="utf-8") as file:
@@ -109,7 +114,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--lessons", type=int, default=8, help="the size of the generated course")
     parser.add_argument("--course", type=Path, help="time a copy of this course instead")
-    parser.add_argument("--repeats", type=int, default=3, help="of all but the cold builds")
+    parser.add_argument("--repeats", type=int, default=3, help="runs of which to take the median")
     parser.add_argument("--alone", action="store_true", help="leave stock Quarto out")
     options = parser.parse_args()
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -133,8 +138,10 @@ def compare(ours: Course, stock: Course | None, repeats: int) -> None:
         print(f"| {work} | {seconds:.2f} |{stock_cells}", flush=True)
 
     print("| Work | lessonkit, s | Quarto, s | Ratio |\n|---|--:|--:|--:|", flush=True)
-    cold = stock and stock.seconds(*RENDER)
-    row("Cold `build`", ours.seconds("build"), cold)
+    # In turns, so that a change in the machine's speed falls on both.
+    pairs = [(ours.from_cold("build"), stock and stock.from_cold(*RENDER)) for _ in range(repeats)]
+    cold = stock and median(theirs for _, theirs in pairs)
+    row("Cold `build`", median(own for own, _ in pairs), cold)
     row("`check`", typical(lambda: ours.seconds("check")), cold)
     idle = stock and typical(lambda: stock.seconds(*RENDER))
     row("`build`, nothing changed", typical(lambda: ours.seconds("build")), idle)
@@ -143,7 +150,9 @@ def compare(ours: Course, stock: Course | None, repeats: int) -> None:
     row("`build` after a module edit", typical(ours.after_module_edit), one)
     live = stock and stock.preview_seconds(repeats, "quarto", "preview")
     row("`preview`, save to screen", ours.preview_seconds(repeats, "preview"), live)
-    print(f"\nlessonkit's largest process: {ours.peak_megabytes:.0f} MB")
+    runs = (f"{own:.1f}" + (f" against {theirs:.1f}" if theirs else "") for own, theirs in pairs)
+    print(f"\nEach cold build, s: {', '.join(runs)}")
+    print(f"lessonkit's largest process: {ours.peak_megabytes:.0f} MB")
 
 
 if __name__ == "__main__":

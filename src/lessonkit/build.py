@@ -119,10 +119,8 @@ def _run_while_rendering(
             finish.prepare(execution, space.folder / "finish")
 
     if early:
-        renderer.warm_up(
-            plan, sum(len(each.outputs) for each in course.lessons if each.name in runner.reasons)
-        )
-    runner.run_all(when_done)
+        renderer.warm_up(plan, [each for each in course.lessons if each.name in runner.reasons])
+    runner.run_all(when_done, renderer.cores)
     after = _files_after(space, files, runner)
     if after == files and not needs_values:
         return plan

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from lessonkit import notebooks, progress, typed_numbers
+from lessonkit.cores import Cores
 from lessonkit.execute.preload import libraries_used
 from lessonkit.execute.results import Execution
 from lessonkit.execute.runner import Runner
@@ -120,7 +121,7 @@ def _run_and_review(
     space.stop_workers()
     runner = Runner(space, course, afresh=afresh)
     pins = Gate(course, runner, mode)
-    runner.run_all(pins.review)
+    runner.run_all(pins.review, Cores(space.jobs))
     return pins.verdict(with_strays=with_strays)
 
 

@@ -7,6 +7,7 @@ from dataclasses import asdict
 from typing import Any
 
 from lessonkit import fingerprints, progress, store
+from lessonkit.cores import Cores
 from lessonkit.execute.dependencies import WROTE, first_change, of_kind
 from lessonkit.execute.environment import kernel_variables, system_fingerprint
 from lessonkit.execute.preload import libraries_used
@@ -37,17 +38,18 @@ class Runner:
             sources = [(each.text, (course.root / each.name).parent) for each in self._pending]
             space.launcher.preload(libraries_used(sources, course.root))
 
-    def run_all(self, when_done: Callable[[Lesson, Execution], object]) -> None:
+    def run_all(self, when_done: Callable[[Lesson, Execution], object], cores: Cores) -> None:
         """`when_done` hears of each good run early; only `outcomes` is final."""
         for lesson in self._course.lessons:
             if (outcome := self.outcomes.get(lesson.name)) and outcome.execution:
                 when_done(lesson, outcome.execution)
 
         def run(lesson: Lesson) -> None:
-            self._run_and_keep(lesson, self.reasons[lesson.name])
-            count()
-            if execution := self.outcomes[lesson.name].execution:
-                when_done(lesson, execution)
+            with cores.for_lesson():
+                self._run_and_keep(lesson, self.reasons[lesson.name])
+                count()
+                if execution := self.outcomes[lesson.name].execution:
+                    when_done(lesson, execution)
 
         with progress.bar("Running", len(self._pending)) as count:
             self._space.in_parallel(run, self._pending)

@@ -30,8 +30,8 @@ import { existsSync as existsWithoutThrowing } from "node:fs";
     return { index, missingReason: index ? undefined : "stale" };
   };
 
-  // Nothing is frozen here, and the libraries can move to the empty output folder.
-  copyToProjectFreezer = () => {};
+  // A stage is thrown away, so it needs no freezer or .gitignore, and its libraries can move.
+  copyToProjectFreezer = ensureGitignore = () => {};
   const copyFolder = copyMinimal;
   copyMinimal = (from, to, ...filters) => {
     const isStaged = from.startsWith(`${Deno.cwd()}/site_libs/`) && !filters.length;

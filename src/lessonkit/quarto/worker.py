@@ -98,8 +98,6 @@ class Worker:
                     errors="replace",
                     process_group=0,
                 )
-                # Rendering waits on the kernels, and never the other way round.
-                os.setpriority(os.PRIO_PGRP, process.pid, os.nice(0) + 5)
                 self._running = process, folder
             return self._running
 

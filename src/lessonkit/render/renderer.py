@@ -6,10 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from lessonkit import fingerprints, progress, store, toolchain
+from lessonkit.cores import Cores
 from lessonkit.faults import CourseError, Fault, Place
 from lessonkit.quarto.errors import faults_in
 from lessonkit.quarto.stage import fill_stage
 from lessonkit.quarto.worker import Reply, Worker
+from lessonkit.read.model import Lesson
 from lessonkit.render.jobs import Job, Plan
 from lessonkit.render.merge import Render
 from lessonkit.render.shelf import Manifest, Shelf
@@ -17,11 +19,13 @@ from lessonkit.render.staging import OUTPUT
 from lessonkit.workspace import Workspace
 
 _COMPILED_THEMES_KEPT = 200
+_RENDERS_PER_START = 4  # starting a Quarto takes as long as this many short documents
 
 
 class Renderer:
     def __init__(self, space: Workspace, shelf: Shelf, threads: ThreadPoolExecutor) -> None:
         self._space, self._shelf, self._threads = space, shelf, threads
+        self.cores = Cores(space.jobs)
         self._started: dict[str, Future[Manifest]] = {}
         self.keys: set[str] = set()
         """Of the jobs that make up the site."""
@@ -34,8 +38,8 @@ class Renderer:
     def _obtain(self, plan: Plan, job: Job, others: Manifest) -> Manifest:
         return self._shelf.recall(job.key) or self._render(plan, job, others)
 
-    def warm_up(self, plan: Plan, workers: int) -> None:
-        """Let Quarto load while the lessons still run."""
+    def warm_up(self, plan: Plan, running: list[Lesson]) -> None:
+        """Let Quarto load while these lessons run. If they are many, a core stays theirs."""
 
         def load() -> None:
             with self._space.workers.borrowed() as worker:
@@ -47,7 +51,11 @@ class Renderer:
                         str(worker.folder("answer.json")),
                     )
 
-        for _ in range(min(workers, self._space.jobs)):
+        workers = self._space.jobs
+        if len(running) > workers > 1:
+            workers -= 1
+            self.cores.limit_rendering(workers)
+        for _ in range(min(workers, sum(len(lesson.outputs) for lesson in running))):
             self._threads.submit(load)
 
     def render_all(self, plan: Plan, jobs: list[Job]) -> tuple[list[Render], list[Fault]]:
@@ -65,6 +73,9 @@ class Renderer:
                     faults.extend(error.faults)
                 count()
 
+        ready = {key for key, future in self._started.items() if future.done()}
+        if sum(job.key not in ready for job in jobs) > _RENDERS_PER_START:
+            self.cores.limit_rendering(self._space.jobs)
         listings = [job for job in jobs if job.is_listing]
         passes = min(len(listings), 2)  # a listing may list another
         with progress.bar("Rendering", len(jobs) + len(listings) * max(passes - 1, 0)) as count:
@@ -77,7 +88,7 @@ class Renderer:
 
     def _render(self, plan: Plan, job: Job, others: Manifest) -> Manifest:
         others = {name: digest for name, digest in others.items() if name not in job.outputs}
-        with self._space.workers.borrowed() as worker:
+        with self.cores.for_render(), self._space.workers.borrowed() as worker:
             stage = self._staged(worker, plan)
             reply = self._ask(worker, stage, plan, job, others)
             if reply.error is not None:
