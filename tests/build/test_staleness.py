@@ -177,6 +177,17 @@ def test_a_removed_lesson_leaves_the_site_and_the_cache(built):
     assert len(list((built.root / ".lessonkit/rendered/manifests").iterdir())) == 1
 
 
+def test_other_pages_follow_a_title_that_a_lesson_includes(course):
+    course.write("_quarto.yml", "project: {type: website}\nwebsite: {sidebar: {contents: auto}}")
+    course.write("index.qmd", "# Home")
+    course.write("tides.qmd", "---\nmetadata-files: [head.yml]\n---\n")
+    course.write("head.yml", "title: Neap")
+    course.run("build")
+    course.edit("head.yml", "Neap", "Spring")
+    course.run("build")
+    assert "Spring" in course.html().get_element_by_id("quarto-sidebar").text_content()
+
+
 def test_what_lies_around_a_real_course_spoils_neither_the_cache_nor_the_files(course):
     library = course.write("../My Library.bib", "@book{b, title={First title}, year=2000}")
     course.write(

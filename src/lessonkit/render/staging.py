@@ -74,7 +74,10 @@ def prepare(
     changes = {lesson.name: _changes(course, lesson) for lesson in (*course.lessons, *combined)}
     heads = [_head(lesson, executions.get(lesson.name)) for lesson in course.lessons]
     config = "\n".join(text.decode() for text in configs.values())
-    structure = fingerprints.of_value(config, [*texts], heads, changes, course.profile)
+    # With `metadata-files`, a title may come from any YAML file.
+    includes = "metadata-file" in f"{config} {heads}"
+    included = includes and {n: files[n] for n in files if n.endswith((".yml", ".yaml"))}
+    structure = fingerprints.of_value(config, [*texts], heads, included, changes, course.profile)
     return Staging(configs | {k: v.encode() for k, v in texts.items()}, changes, config, structure)
 
 
