@@ -3,10 +3,11 @@ import { createHash } from "node:crypto";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 
-const [quartoScript, folder, withShortcuts] = Deno.args;
+const [quartoScript, folder] = Deno.args;
 Error.stackTraceLimit = 1; // Quarto learns that a file is absent by catching an error
 const inherited = Deno.env.toObject();
-const { quarto } = await import(pathToFileURL(withShortcuts ?? quartoScript).href);
+const bundle = inherited.LESSONKIT_QUARTO_BUNDLE ?? quartoScript;
+const { quarto } = await import(pathToFileURL(bundle).href);
 
 // Quarto compiles a theme that has an @import anew for every command. Keep the result.
 Deno.Command = class extends Deno.Command {

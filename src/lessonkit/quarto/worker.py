@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -14,7 +15,8 @@ from pathlib import Path
 from queue import LifoQueue
 from typing import Any
 
-from lessonkit import fingerprints, store, toolchain
+from lessonkit import store, toolchain
+from lessonkit.quarto import tuned
 
 # Quarto holds on to every project that it has loaded, so a worker is replaced past this size.
 _MOST_BYTES = 750 * 10**6
@@ -53,6 +55,12 @@ class Worker:
         """Deep enough that a course's `../` stays within the worker's own."""
         return self._started()[1] / "up/up/up" / name
 
+    def discard(self, folder: Path) -> None:
+        """It is gone from its place at once, and deleted while Quarto works."""
+        with suppress(FileNotFoundError):
+            spent = folder.rename(self.folder(f"spent-{time.monotonic_ns()}"))
+            threading.Thread(target=shutil.rmtree, args=[spent, True], daemon=True).start()
+
     def run(self, folder: Path, *arguments: str, **for_engine: Any) -> Reply:
         process, _ = self._started()
         assert process.stdin and process.stdout
@@ -85,10 +93,11 @@ class Worker:
                     # Fewer collections. V8 refuses a young generation's size beside the heap's.
                     QUARTO_DENO_V8_OPTIONS="--max-heap-size=0,--min-semi-space-size=32",
                     TMPDIR=str(folder),
+                    **tuned.variables(),
                     **{"QUARTO_PROFILE": self._profile} if self._profile else {},
                 )
                 process = subprocess.Popen(
-                    quarto.command(folder, *_bundle_with_shortcuts()),
+                    quarto.command(folder),
                     cwd=folder,
                     env=environment,
                     stdin=subprocess.PIPE,
@@ -112,18 +121,6 @@ class Worker:
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
             shutil.rmtree(folder, ignore_errors=True)
-
-
-def _bundle_with_shortcuts() -> list[Path]:
-    """None for a Quarto of the user's choice: `shortcuts.js` knows the insides of ours alone."""
-    if os.environ.get("QUARTO_PATH"):
-        return []
-    shortcuts = Path(__file__).with_name("shortcuts.js").read_bytes()
-    original = toolchain.tools_prefix() / "bin/quarto.js"
-    bundle = original.with_name(f"quarto-{fingerprints.of_bytes(shortcuts)}.js")
-    if not bundle.exists():
-        store.write(bundle, original.read_bytes() + shortcuts)
-    return [bundle]
 
 
 class Workers:

@@ -131,7 +131,7 @@ class Renderer:
             memo.symlink_to(_shared_folder("theme-analyses"))
         # Or Quarto would render each listing again after every document that it lists.
         store.remove(stage / ".quarto/listing")
-        store.remove(stage / OUTPUT)
+        worker.discard(stage / OUTPUT)
         if worker.staged is not plan:
             files, replacements = plan.files, plan.staging.replacements
             faithful = fill_stage(stage, self._space.root, files, replacements, self._space.digests)
