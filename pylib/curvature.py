@@ -39,8 +39,8 @@ def contour(X: Array, rise: float, points: int = 73) -> Array:
 @checked
 def center(columns: Array) -> Array:
     """Shift each feature to mean 0."""
-    centered: Array = columns - columns.mean(axis=0)
-    return centered
+    centred: Array = columns - columns.mean(axis=0)
+    return centred
 
 
 @checked

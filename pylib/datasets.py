@@ -54,7 +54,7 @@ def noisy_parabola(n: int = 100, seed: int = 42) -> tuple[Array, Array]:
 
 
 def eight_features(seed: int = 81) -> tuple[Array, Array]:
-    """A standardized X with the columns of `FEATURE_NAMES`, and a centered y."""
+    """A standardized X with the columns of `FEATURE_NAMES`, and a centred y."""
     random = np.random.RandomState(seed)
     X = random.standard_normal((100, 8))
     X[:, 7] = X[:, 6] + 0.1 * X[:, 7]

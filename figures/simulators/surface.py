@@ -17,7 +17,7 @@ from pylib.checks import Array
 MOST_STEPS = 400
 SCALINGS: dict[str, Callable[[Array], Array]] = {
     "raw": np.asarray,
-    "centered": curvature.center,
+    "centred": curvature.center,
     "standardized": curvature.standardize,
 }
 BATCH_SIZES = {"batch": 3, "mini-batch": 2, "stochastic": 1}

@@ -96,7 +96,7 @@ def test_a_swipe_outside_a_simulator_still_turns_the_slide(reader):
             "ArrowRight Shift+ArrowUp Tab ArrowLeft Tab Space Enter Tab Tab Tab ArrowRight "
             "Tab ArrowLeft",
             {"w0": 0.1, "w1": 0.5, "eta": 0.09, "steps": 2}
-            | {"scaling": "centered", "method": "stochastic"},
+            | {"scaling": "centred", "method": "stochastic"},
         ),
         (
             "rate",
