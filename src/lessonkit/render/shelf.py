@@ -31,9 +31,7 @@ class Shelf:
     def add(self, content: bytes) -> str:
         digest = fingerprints.of_bytes(content)
         if not self._has(digest):
-            draft = self._draft()
-            draft.write_bytes(content)
-            draft.replace(self.path(digest))
+            store.write(self.path(digest), content)
         return digest
 
     def add_file(self, file: Path) -> str:
