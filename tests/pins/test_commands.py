@@ -101,6 +101,12 @@ def test_a_cell_that_falls_silent_stops_the_build(pinned):
     assert "index.qmd:9: the output of" in pinned.run("build", status=1)
 
 
+def test_a_formula_inside_maths_is_reported_with_one_pair_of_dollars(course):
+    cell = "```{python}\nimport lessonkit as lk\na, b = lk.tex('2x'), lk.tex('b')\n```\n"
+    course.write("index.qmd", cell + "\nSo $`{python} a` + `{python} b`$, and `{python} b`.\n")
+    assert 'in "So $2x + b$, and $b$." is not pinned' in course.run("check", status=1)
+
+
 def test_an_unseeded_result_is_named_and_cannot_be_accepted(pinned):
     pinned.write("results.py", "import random\nfirst, second = random.random(), 2")
     for command in ("check", "accept"):

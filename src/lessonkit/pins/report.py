@@ -79,7 +79,7 @@ class Report:
         start = _MARKS.sub("", start)
         if _OPTION.match(line_start):
             end = end.rstrip("\"'")
-        return f'in "{clipped(start + _text(pin) + end, len(start))}"'
+        return f'in "{clipped(start + self._in_place(pin.step, _text(pin)) + end, len(start))}"'
 
     def _filled(self, here: int) -> str:
         """The lesson's text near step `here`, with values in place of the other expressions."""
@@ -93,12 +93,16 @@ class Report:
         pieces = []
         for start, end, index in near:
             value = self.execution.results[index].value
-            pieces += [
-                text[position:start],
-                _HERE if index == here else value.text if value else "",
-            ]
+            shown = self._in_place(index, value.text) if value else ""
+            pieces += [text[position:start], _HERE if index == here else shown]
             position = end
         return _SPAN.sub(r"\1", "".join(pieces) + text[position:limit])
+
+    def _in_place(self, index: int, text: str) -> str:
+        """A formula that stands inside maths needs no dollars of its own."""
+        step, value = self.lesson.steps[index], self.execution.results[index].value
+        in_maths = isinstance(step, Inline) and step.context == "maths"
+        return text[1:-1] if in_maths and value and text == f"${value.tex}$" else text
 
 
 def _table_cell(lines_above: str, line_start: str) -> str | None:
