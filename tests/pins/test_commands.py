@@ -101,6 +101,15 @@ def test_a_cell_that_falls_silent_stops_the_build(pinned):
     assert "index.qmd:9: the output of" in pinned.run("build", status=1)
 
 
+def test_a_cell_may_not_fall_silent_though_another_shows_the_same(course):
+    cell = "```{python}\nfrom results import *\nx = %s\nif x: print('converged')\n```\n\n"
+    course.write("index.qmd", cell % "first" + cell % "second")
+    course.write("results.py", "first, second = 1, 1")
+    course.run("accept")
+    course.write("results.py", "first, second = 1, 0")
+    assert "index.qmd:8: the output of" in course.run("check", status=1)
+
+
 def test_a_formula_inside_maths_is_reported_with_one_pair_of_dollars(course):
     cell = "```{python}\nimport lessonkit as lk\na, b = lk.tex('2x'), lk.tex('b')\n```\n"
     course.write("index.qmd", cell + "\nSo $`{python} a` + `{python} b`$, and `{python} b`.\n")

@@ -87,7 +87,7 @@ def review(
 
 
 def _review_unpinned(result: Review, report: Report, matching: Matching, mode: Mode) -> None:
-    new = _not_repeats(matching.unpinned, matching)
+    new = [pin for pin in matching.unpinned if not _is_repeat(pin, matching)]
     if mode == "check":
         result.faults += (report.unpinned(pin) for pin in new)
     elif mode == "accept":
@@ -99,18 +99,22 @@ def _review_unpinned(result: Review, report: Report, matching: Matching, mode: M
 
 def _review_vanished(result: Review, report: Report, matching: Matching, mode: Mode) -> list[Pin]:
     """Returns the pins to remember. Only `accept` forgets one, so that `check` gets to see it."""
-    vanished = _not_repeats(matching.vanished, matching)
-    if not vanished:
+    if not matching.vanished:
         return []
     showing = {new.step for _, new in matching.kept + matching.changed}
+    showing |= {new.step for new in matching.unpinned if _is_repeat(new, matching)}
     silent = {
         cell_name(step): step.place
         for index, step in enumerate(report.lesson.steps)
         if isinstance(step, Cell) and is_watched(step) and index not in showing
     }
-    for old in vanished:
+    vanished = []
+    for old in matching.vanished:
         # A cell that is still there and has stopped showing its result has changed.
         cell = silent.get(old.name) if old.kind == "cell" else None
+        if not cell and _is_repeat(old, matching):
+            continue
+        vanished.append(old)
         fault = report.vanished(
             old, cell or Place(report.lesson.name), _ACCEPT * (mode != "accept")
         )
@@ -121,10 +125,9 @@ def _review_vanished(result: Review, report: Report, matching: Matching, mode: M
     return [] if mode == "accept" else vanished
 
 
-def _not_repeats(pins: list[Pin], matching: Matching) -> list[Pin]:
+def _is_repeat(pin: Pin, matching: Matching) -> bool:
     """Saying a pinned number once more, or once less, is rewording."""
-    kept = [old for old, _ in matching.kept]
-    return [pin for pin in pins if not any(k.name == pin.name and same(k, pin) for k in kept)]
+    return any(old.name == pin.name and same(old, pin) for old, _ in matching.kept)
 
 
 def _contents(pins: list[Pin]) -> Counter[Pin]:
