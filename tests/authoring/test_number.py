@@ -90,3 +90,9 @@ def test_what_is_not_one_number_is_refused(bad):
 def test_bad_digits_are_refused(digits):
     with pytest.raises(ValueError, match="digits must be a whole number"):
         lk.number(1.0, digits)
+
+
+def test_an_imaginary_part_is_dropped_only_if_it_is_rounding_noise():
+    assert lk.number(np.complex128(2 + 1e-16j), 1) == "2.0"
+    with pytest.raises(TypeError, match="expected one real number"):
+        lk.number(np.linalg.eigvals([[0, -1], [1, 0]])[0])

@@ -14,6 +14,7 @@ MOST_DIGITS = 30
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _NUMERAL = re.compile(r"([-+−]?)(\d+(?:,\d{3})*(?:\.\d+)?|\.\d+)(?:[eE]([-+]?\d{1,4}))?(%?)")
 _TRUSTED_DIGITS = 12
+_STRAY_IMAGINARY = 1e-6  # as rounding leaves on a double root
 _EXACT = Context(prec=MAX_PREC, rounding=ROUND_HALF_UP)
 
 
@@ -112,7 +113,11 @@ def _real(x: Any, digits: int | None) -> Any:
     x = _unwrapped(x)
     if isinstance(x, numbers.Real | Decimal):
         return x
-    if isinstance(x, Number) or (hasattr(x, "__float__") and not hasattr(x, "__len__")):
+    if isinstance(x, complex) or getattr(getattr(x, "dtype", None), "kind", "") == "c":
+        # NumPy's `float` would drop an imaginary part, however large.
+        if getattr(x, "shape", None) == () and abs(x.imag) <= _STRAY_IMAGINARY * max(abs(x), 1):
+            return float(x.real)
+    elif isinstance(x, Number) or (hasattr(x, "__float__") and not hasattr(x, "__len__")):
         return float(x)
     raise TypeError(f"expected one real number, not the {type(x).__name__} {x!r:.60}")
 
