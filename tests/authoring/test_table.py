@@ -36,6 +36,7 @@ def test_a_data_frame_keeps_an_index_that_says_something():
         ({"a": [1], "b": [1, 2]}, 3, "'a' has 1, 'b' has 2"),
         ({"a": 1.0}, 3, "the column 'a' must be a sequence"),
         ({"a": [1]}, {"b": 1}, "digits names 'b'"),
+        ({"ridge": {"rmse": 0.5}}, 3, "columns are mappings"),
         ({}, 3, "at least one column"),
         ([[1]], 3, "not a list"),
     ],

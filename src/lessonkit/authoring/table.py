@@ -85,6 +85,8 @@ def _named_columns(columns: Any) -> list[tuple[Any, list[Any]]]:
     pairs = [*_index_columns(columns), *columns.items()]
     if not pairs:
         raise ValueError("a table needs at least one column")
+    if all(isinstance(column, Mapping) for _, column in pairs):
+        raise TypeError("a table's columns are mappings; pass `pd.DataFrame(columns)`, or lists")
     for header, column in pairs:
         if isinstance(column, str) or not isinstance(column, Iterable):
             raise TypeError(f"the column {header!r} must be a sequence, not {column!r:.60}")
@@ -96,7 +98,7 @@ def _named_columns(columns: Any) -> list[tuple[Any, list[Any]]]:
 
 
 def _index_columns(frame: Any) -> list[tuple[Any, Any]]:
-    """A DataFrame's index, unless it only counts the rows."""
+    """A DataFrame's index, unless it is unnamed and of integers, as row numbers are."""
     index = getattr(frame, "index", None)
     if index is None or (index.names == [None] and index.dtype.kind in "iu"):
         return []
