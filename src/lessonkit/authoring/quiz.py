@@ -12,7 +12,7 @@ import numpy as np
 
 from lessonkit import mime
 from lessonkit.authoring.markup import to_html, to_value
-from lessonkit.authoring.number import number
+from lessonkit.authoring.number import MOST_DIGITS, number, scientific
 
 _NUMERAL = re.compile(r"[-−]?\d+(?:[.,]\d+)*(?:×10[⁻⁰¹²³⁴-⁹]+)?")
 _ROUNDING_NOISE = 1e-12
@@ -100,7 +100,9 @@ def numeric(
         raise ValueError(f"the answer to {question!r} is {answer!r}; it must be a finite number")
     if not 0 <= tolerance < math.inf:
         raise ValueError(f"the tolerance of {question!r} is {tolerance!r}; it must be 0 or more")
-    if _ROUNDING_NOISE < abs(exact) <= tolerance:
+    # Only its author can tell 1.6e-19 from a rounding error, by showing its digits.
+    noise = 0 if re.search("[1-9]", answer if isinstance(answer, str) else "") else _ROUNDING_NOISE
+    if noise < abs(exact) <= tolerance:
         raise ValueError(
             f"the answer to {question!r} is {exact:g}, so a tolerance of {tolerance:g} would "
             "accept 0; give a smaller one"
@@ -109,7 +111,12 @@ def numeric(
     digits = max(0, math.ceil(-math.log10(tolerance))) if tolerance else 6
     target = round(exact, digits + 4) + 0.0
     whole = target == round(target)
-    shown = answer if isinstance(answer, str) else number(target, digits=0 if whole else digits)
+    if isinstance(answer, str):
+        shown = answer
+    elif whole or digits <= MOST_DIGITS:
+        shown = number(target, digits=0 if whole else digits)
+    else:
+        shown = scientific(target, max(0, digits + math.floor(math.log10(abs(target)))))
     within = np.format_float_positional(tolerance, precision=6, fractional=False, trim="-")
     if _text(shown).endswith("%"):
         hint = 'placeholder="%" data-percent '
