@@ -16,23 +16,25 @@ _NAMED = r"""(?:version|release|section|chapter|(?-i:Figure|Table|Equation|Exerc
     |python|numpy|scipy|pandas|matplotlib|scikit-learn|sklearn|altair|quarto|jupyter
     |cc[ -]by(?:-\w\w)*)"""
 _NOT_A_RESULT = re.compile(
-    rf"""(?:https?://|www\.|doi:\s?|arxiv:\s?)[^\s<>]+ | \b10\.\d{{4,}}/\S+
+    rf"""(?:https?://|www\.|doi:\s?|arxiv:\s?)[^\s<>|]+ | \b10\.\d{{4,}}/\S+
     | (?<![\w\\])[a-z_][\w-]*?[a-z_]-?\d+\.\d+ | \bv\d+\.\d+ | \d+\.\d+\.[a-z]\w*
-    | (?<!\w)@[\w:.-]+ | \[[^\[\]]*@[^\[\]]*\] | \[\^[^\]\s]+\] | ^[ ]{{0,3}}\[[^\]]+\]:\s*\S+$
+    | (?<!\w)@[\w:.-]+ | \[[^\[\]]*@[^\s\[\]][^\[\]]*\] | \[\^[^\]\s]+\] | ^[ ]{{0,3}}\[[^\]]+\]:\s*\S+$
     | (?:\b(?:{_NAMED}s?|(?:sec|ch|fig|eq)s?\.)|§§?)\s*\(?\d+\.\d+
       (?:\s*(?:to|and|or|–|-+)\s*\d+\.\d+)*
     | ^\#+[ ]\d+\.\d+(?=\.?[ ](?-i:[A-Z]))""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
 _TEX_LAYOUT = re.compile(
-    r"\d*\.\d+\s*(?:e[mx]|p[tx]|mu|[cm]m)\b(?=\s*[]}])|\\[hm]?(?:kern|skip)\s*-?\d*\.\d+"
+    r"\d*\.\d+\s*(?:e[mx]|p[tx]|mu|[cm]m)\b(?=\s*[]}])|\\[hm]?(?:kern|skip)\s*[-−]?\d*\.\d+"
     r"|\\(?:tag\*?|label|eqref|ref|arraystretch\}?|scalebox)\s*\{[^{}]*\}"
 )
+_MINUS_OR_WORDS = re.compile(r"(\\(?:text|math|operatorname)\w*\{[^{}]*\})|-")
 _CAPTION_OPTION = re.compile(
-    r"^[ \t]*#\| *(?:(?:fig|tbl|lst)-(?:sub)?cap|fig-alt):(.*(?:\n[ \t]*#\|(?: {2,}| ?- ).*)*)",
+    r"^[ \t]*# *\| *(?:(?:fig|tbl|lst)-(?:sub)?cap|fig-alt):"
+    r"(.*(?:\n[ \t]*# *\|(?: {2,}| ?- | ?$).*)*)",
     re.M,
 )
-_TITLE = re.compile(r"^(?:title|subtitle|description|abstract):(.*(?:\n[ \t]+.*)*)", re.M)
+_TITLE = re.compile(r"^(?:title|subtitle|description|abstract):(.*(?:\n+[ \t].*)*)", re.M)
 _CAPTION_ATTRIBUTE = re.compile(r"""\b(?:title|fig-alt|(?:fig|tbl|lst)-cap)=("[^"]*"|'[^']*')""")
 _GIVEN = re.compile(r"(?<![^\s{])\.given(?![\w-])")
 _DIV_FENCE = re.compile(r"^[ \t>]*:{3,}[ \t]*(.*?)[ \t:]*$", re.M)
@@ -59,6 +61,10 @@ def _typed(text: str) -> Iterator[tuple[int, str]]:
     givens = [*_given_spans(text, prose, parts), *_given_divs(text, parts)]
     code = [block.span(1) for block in _INDENTED_CODE.finditer(prose)]
     words = _blanked(prose, givens + code)
+    for _, start, end in (part for part in parts if part.kind == "maths"):
+        # Or $mx-0.5$ would pass for a name, as `data-1.5` does.
+        formula = _MINUS_OR_WORDS.sub(lambda match: match[1] or "−", words[start:end])
+        words = words[:start] + formula + words[end:]
     for harmless in (_NOT_A_RESULT, _TEX_LAYOUT):
         words = _blanked(words, [match.span() for match in harmless.finditer(words)])
     yield from ((match.start(), match[0]) for match in _DECIMAL.finditer(words))
