@@ -56,6 +56,7 @@ FLAT = {
     "hexagons": lambda axes, k: axes.hexbin(X, k * X, gridsize=4),
     "contour": contour,
     "arrows": lambda axes, k: axes.quiver(X, X, X, k * X),
+    "arrow colours": lambda axes, k: axes.quiver(X, X, X, X, k * X),
     "arrow": lambda axes, k: axes.add_patch(FancyArrowPatch((0, 0), (0.5, k / 2))),
     "bare arrow": lambda axes, k: axes.annotate("", (0, 0), (0.5, k / 2), arrowprops={}),
     "bar colours": lambda axes, k: axes.bar([0, 1], 1, color=["r", "b" if k > 1.005 else "r"]),
@@ -78,6 +79,9 @@ FLAT = {
 SOLID = {
     "3d line": lambda axes, k: axes.plot(X, X, k * X),
     "3d points": lambda axes, k: axes.scatter(X, X, k * X),
+    "3d colours": lambda axes, k: axes.scatter(X, X, X, c=k * X),
+    "3d groups": lambda axes, k: axes.scatter(X, X, X, c=np.where(k * X > 0.52, "red", "blue")),
+    "3d sizes": lambda axes, k: axes.scatter(X, X, X, s=k * X),
     "3d bars": lambda axes, k: axes.bar(X, k * X, zs=1, zdir="y"),
     "surface": lambda axes, k: axes.plot_surface(*np.meshgrid(X, X), k * GRID, rcount=7, ccount=7),
     "wireframe": lambda axes, k: axes.plot_wireframe(*np.meshgrid(X, X), k * GRID),

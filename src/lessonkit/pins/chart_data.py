@@ -9,6 +9,7 @@ from contextlib import suppress
 from typing import Any
 
 from lessonkit.pins.data import columns
+from lessonkit.pins.model import ALSO
 from lessonkit.pins.series import summarize
 
 _VEGA_CONTENT = {
@@ -22,6 +23,7 @@ _GENERATED_NAME = re.compile(r"\b(param|view|selector)_?[0-9a-f]+(_\d+)?\b")
 _PLOTLY_CONTENT = {"label", "name", "text", "value", "x", "x0", "x1", "y", "y0", "y1", "z"}
 _PLOTLY_STYLE = {"colorscale", "colorway", "config", "domain", "template"}
 _EMBEDDING = re.compile(r'Plotly\.newPlot\(\s*"[^"]*",\s*(?=\[)|(?:\}\)\(|var spec = )(?=\{")')
+_PLOTLY_FRAMES = re.compile(r"Plotly\.addFrames\('[^']*',\s*(?=\[)")
 _ARRAY_CODES = dict(
     zip(["i1", "u1", "u1c", "i2", "u2", "i4", "u4", "f4", "f8"], "bBBhHiIfd", strict=True)
 )
@@ -38,6 +40,9 @@ def embedded_charts(html: str) -> Iterator[Any]:
                 yield plotly_data({"data": first, "layout": layout})
             elif "vega-lite" in str(first.get("$schema")):
                 yield vega_lite_data(first)
+    for call in _PLOTLY_FRAMES.finditer(html):
+        with suppress(ValueError):
+            yield {f"{ALSO} frames": plotly_data(decode(html, call.end())[0])}
 
 
 def vega_lite_data(spec: dict[str, Any]) -> dict[str, Any]:
@@ -59,7 +64,7 @@ def vega_lite_data(spec: dict[str, Any]) -> dict[str, Any]:
                 else column
                 for name, column in columns(rows).items()
                 if shows_all or not name.isidentifier() or name in mentions
-            }
+            } or {f"{ALSO} rows": len(rows)}  # all that `count()` uses
         design[f"data {number}"] = rows
     return dict(design)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from lessonkit.pins import series
-from lessonkit.pins.model import DATA, Pin, data_parts
+from lessonkit.pins.model import DATA, Pin, data_parts, lines_to_compare
 
 NUMERAL = re.compile(
     r"((?:[-−]|(?<![\w.]))(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d*)?(?:[eE][-+]?\d{1,3})?%?)",
@@ -19,9 +19,9 @@ _LAST_BITS = 1e-12
 def same(old: Pin, new: Pin) -> bool:
     if old.lines == new.lines:
         return True
-    ties = shared_ties(old, new)
-    return len(old.lines) == len(new.lines) and all(
-        same_line(a, b, ties) for a, b in zip(old.lines, new.lines, strict=True)
+    ties, lines = shared_ties(old, new), lines_to_compare(old, new)
+    return len(old.lines) == len(lines) and all(
+        same_line(a, b, ties) for a, b in zip(old.lines, lines, strict=True)
     )
 
 

@@ -7,22 +7,31 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 
 from lessonkit.pins.compare import NUMERAL, same_line, same_text, shared_ties
-from lessonkit.pins.model import DATA, HEADER, ROW, TEXT, Pin, data_parts, row_cells
+from lessonkit.pins.model import (
+    DATA,
+    HEADER,
+    ROW,
+    TEXT,
+    Pin,
+    data_parts,
+    lines_to_compare,
+    row_cells,
+)
 from lessonkit.pins.series import without_tolerance
 
 _WIDEST = 160
 
 
 def differences(old: Pin, new: Pin) -> list[str]:
-    ties = shared_ties(old, new)
+    ties, lines = shared_ties(old, new), lines_to_compare(old, new)
     found: list[str] = []
-    for before, after in _aligned(old.lines, new.lines):
+    for before, after in _aligned(old.lines, lines):
         if after is None:
             found += [f"gone: {readable(old.lines[before or 0])}"]
         elif before is None:
-            found += [f"new: {readable(new.lines[after])}"]
-        elif not same_line(old.lines[before], new.lines[after], ties):
-            found += _line_differences(old.lines[before], new.lines, after, ties)
+            found += [f"new: {readable(lines[after])}"]
+        elif not same_line(old.lines[before], lines[after], ties):
+            found += _line_differences(old.lines[before], lines, after, ties)
     return found
 
 

@@ -76,14 +76,17 @@ def review(
             result.faults.append(report.changed(old, new, _ACCEPT))
     _review_unpinned(result, report, matching, mode)
     remembered = _review_vanished(result, report, matching, mode)
-    # The accepted digits stay, so that noise neither churns the file nor creeps.
-    pins = [
-        replace(old, kind=new.kind, name=new.name, anchor=new.anchor) for old, new in matching.kept
-    ]
+    pins = [_continued(old, new) for old, new in matching.kept]
     pins += [new for _, new in matching.changed] + matching.unpinned + remembered
     if mode != "check" and not result.faults and _contents(pins) != _contents(accepted):
         result.files[course.root / own] = file.to_text(pins) if pins or own != shared else None
     return result
+
+
+def _continued(old: Pin, new: Pin) -> Pin:
+    """The accepted digits stay, so that noise neither churns the file nor creeps."""
+    optional = new.lines[len(old.lines) :]  # these come last
+    return replace(new, lines=old.lines + optional, ties=old.ties)
 
 
 def _review_unpinned(result: Review, report: Report, matching: Matching, mode: Mode) -> None:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from lessonkit.pins.model import row_cells, row_line, text_line
+from lessonkit.pins.model import ALSO, data_line, row_cells, row_line, text_line
 
 _UNSEEN = {"head", "metadata", "script", "style", "template"}
 _INLINE = {
@@ -30,6 +30,9 @@ _HTML_BLOCK = re.compile(
     re.S | re.M,
 )
 _TAG = re.compile(r"(?<!\\)</?(?:div|span|img|a|p)\b[^<>]*>")
+_WELL_FORMED_TAG = re.compile(
+    r"""</?\w+(?:\s+[A-Za-z][\w:-]*(?:\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"']+))?)*\s*/?>"""
+)
 _ESCAPE = re.compile(r"(\$(?:\\.|[^$\\])+\$)|\\([^\w\s|]|_)")
 
 
@@ -101,6 +104,10 @@ def _plain_markdown(markdown: str) -> Iterator[str]:
                 is_first = False
             else:
                 yield text_line(line)
+    # What lies between $x<a$ and $x>a$ only looks like a tag.
+    for text in _TAG.findall(markdown):
+        if not _WELL_FORMED_TAG.fullmatch(text):
+            yield data_line(f"{ALSO} text", " ".join(text.split()))
 
 
 def is_rule(line: str) -> bool:

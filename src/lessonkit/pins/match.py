@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 from lessonkit.pins.compare import same
-from lessonkit.pins.model import DATA, Pin
+from lessonkit.pins.model import DATA, Pin, is_optional
 
 _MOST_CANDIDATES = 20
 
@@ -62,7 +62,7 @@ def _by_name(pin: Pin) -> Hashable:
 
 
 def _has_data(pin: Pin) -> bool:
-    return any(line[0] == DATA for line in pin.lines)
+    return any(line[0] == DATA and not is_optional(line) for line in pin.lines)
 
 
 def _has_text(pin: Pin) -> bool:

@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 from matplotlib import collections, contour, patches, quiver, text
 
+from lessonkit.pins.model import ALSO
+
 _CONTOUR_INPUT = "_lessonkit_input"
 
 Channels = dict[str, Any]
@@ -69,26 +71,33 @@ def _collection(collection: Any) -> tuple[str, Channels]:
     if isinstance(collection, contour.ContourSet):
         return "contours", getattr(collection, _CONTOUR_INPUT, {"levels": collection.levels})
     if isinstance(collection, quiver.Quiver):
-        arrows = {"u": collection.U, "v": collection.V}
+        arrows = {"u": collection.U, "v": collection.V} | _optional(_colours(collection))
         return "arrows", _coordinates(collection.get_offsets()) | arrows
     channels = _colours(collection)
+    if isinstance(collection, collections.PathCollection):
+        sizes = getattr(collection, "_sizes3d", collection.get_sizes())
+        if len(set(sizes)) > 1:
+            channels["sizes"] = sizes
     # In three dimensions the public accessors give what was projected for the last drawing.
     for name in ("_offsets3d", "_segments3d", "_faces", "_vec"):
         if (solid := getattr(collection, name, None)) is not None:
             padding = getattr(collection, "_invalid_vertices", False)
             solid = solid[np.logical_not(padding)] if np.any(padding) else solid
             parts = [solid] if isinstance(solid, np.ndarray) else solid
-            return "solid", {"points": np.concatenate([[], *map(floats, parts)])}
+            looks = _optional(channels) if name == "_offsets3d" else {}  # faces are shaded
+            return "solid", {"points": np.concatenate([[], *map(floats, parts)])} | looks
     if isinstance(collection, collections.QuadMesh):
         return "mesh", _coordinates(collection.get_coordinates()) | channels
     if isinstance(collection, collections.PathCollection):
-        if len(set(sizes := collection.get_sizes())) > 1:
-            channels["sizes"] = sizes
         return "points", _coordinates(collection.get_offsets()) | channels
     outlines = [path.vertices for path in collection.get_paths()] or [np.empty((0, 2))]
     if len(offsets := collection.get_offsets()) > 1:
         channels["offsets"] = offsets
     return "shapes", _coordinates(np.concatenate(outlines)) | channels
+
+
+def _optional(channels: Channels) -> Channels:
+    return {f"{ALSO} {name}": values for name, values in channels.items()}
 
 
 def _colours(collection: Any) -> Channels:

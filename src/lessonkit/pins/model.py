@@ -13,6 +13,9 @@ DATA = "~"
 UNREADABLE = "unreadable by lessonkit"
 """The only entry of a figure whose data the probe could not take; it holds the reason."""
 
+ALSO = "(also)"
+"""In the name of data that a pin of format 1 need not hold, and that counts once it does."""
+
 
 @dataclass(frozen=True, order=True)
 class Pin:
@@ -50,3 +53,14 @@ def data_line(name: str, value: str) -> str:
 def data_parts(line: str) -> tuple[str, str]:
     name, _, value = line[2:].partition(" = ")
     return name, value
+
+
+def is_optional(line: str) -> bool:
+    return line[0] == DATA and ALSO in data_parts(line)[0]
+
+
+def lines_to_compare(old: Pin, new: Pin) -> tuple[str, ...]:
+    """The lines of `new`, without the optional ones if `old` has none."""
+    if any(map(is_optional, old.lines)):
+        return new.lines
+    return tuple(line for line in new.lines if not is_optional(line))

@@ -8,7 +8,7 @@ from lessonkit.execute.results import Execution, Result
 from lessonkit.pins.compare import ties_behind
 from lessonkit.pins.data import data_lines, digest
 from lessonkit.pins.file import storable
-from lessonkit.pins.model import Pin, data_line, data_parts, text_line
+from lessonkit.pins.model import ALSO, Pin, data_line, data_parts, is_optional, text_line
 from lessonkit.pins.outputs import IMAGE, output_lines
 from lessonkit.pins.series import is_summary
 from lessonkit.pins.volatile import steady
@@ -31,8 +31,9 @@ def observe(lesson: Lesson, execution: Execution, root: Path) -> list[Pin]:
             kind, name, lines = "cell", cell_name(step), _cell_lines(lesson, step, result)
         else:
             kind, name, lines = "value", _name(step.expression), _value_lines(step, cell, result)
-        if lines:
-            kept = tuple(_shortened([_stored(line, root) for line in lines]))
+        if required := [_stored(line, root) for line in lines if not is_optional(line)]:
+            optional = [_stored(line, root) for line in lines if is_optional(line)]
+            kept = (*_shortened(required, "the rest"), *_shortened(optional, f"{ALSO} the rest"))
             ties = ties_behind(kept, result.evidence.get("ties", []))
             pins.append(Pin(kind, name, kept, ties, anchor, index))
     return pins
@@ -89,8 +90,8 @@ def _stored(line: str, root: Path) -> str:
     return storable(line if is_numbers else steady(line, root))
 
 
-def _shortened(lines: list[str]) -> Iterator[str]:
+def _shortened(lines: list[str], rest_name: str) -> Iterator[str]:
     for line in lines[:MOST_LINES]:
         yield line if len(line) <= LONGEST_LINE else f"{line[:200]}… digest {digest(line)}"
     if rest := lines[MOST_LINES:]:
-        yield data_line("the rest", f"{len(rest)} lines, digest {digest(chr(10).join(rest))}")
+        yield data_line(rest_name, f"{len(rest)} lines, digest {digest(chr(10).join(rest))}")

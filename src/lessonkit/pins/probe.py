@@ -11,11 +11,11 @@ from typing import Any
 from lessonkit import mime
 from lessonkit.execute.hooks import after_import
 from lessonkit.pins import witness
-from lessonkit.pins.model import UNREADABLE
+from lessonkit.pins.model import ALSO, UNREADABLE
 
 _witness = witness.Witness()
 _last_drawn: list[Any] = []
-_saved: dict[str, Any] = {}
+_saved: dict[Path, Any] = {}
 
 
 def install(shell: Any) -> None:
@@ -28,7 +28,11 @@ def install(shell: Any) -> None:
 
 def drain() -> dict[str, Any]:
     """The evidence of the step that has just run: rounding ties, and figures saved to files."""
-    evidence = {"ties": _witness.drain(), "saved": dict(_saved)}
+    by_name: dict[str, Any] = {}
+    for path, figure in _saved.items():
+        namesake = by_name.get(path.name)  # in another folder
+        by_name[path.name] = figure | ({f"{ALSO} earlier": namesake} if namesake else {})
+    evidence = {"ties": _witness.drain(), "saved": by_name}
     _saved.clear()
     _last_drawn.clear()
     return {name: found for name, found in evidence.items() if found}
@@ -57,7 +61,9 @@ def _watch_drawing(module: ModuleType) -> None:
         result = print_figure(canvas, filename, *arguments, **options)
         _last_drawn[:] = [canvas.figure]
         if isinstance(filename, str | os.PathLike):
-            _saved[Path(filename).name] = _figure_data(canvas.figure)
+            path = Path(filename).absolute()
+            _saved.pop(path, None)  # so that the latest comes last
+            _saved[path] = _figure_data(canvas.figure)
         return result
 
     module.FigureCanvasBase.print_figure = watched
