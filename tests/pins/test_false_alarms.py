@@ -101,6 +101,15 @@ def test_noise_and_rewording_pass_and_leave_the_pins_alone(pinned, copy):
     assert "> 0.62\n  tie 0.625" in pins(copy)
 
 
+def test_uneven_runs_of_timeit_pass(course):
+    timed = "%timeit -n 1 -r 2 time.sleep(pauses.pop())"
+    course.write("index.qmd", f"```{{python}}\nimport time\nfrom results import *\n{timed}\n```\n")
+    course.write("results.py", "pauses = [0.1, 0.1]")
+    course.run("accept")
+    course.write("results.py", "pauses = [0, 0.2]")
+    course.run("check")
+
+
 def test_a_real_change_in_the_last_digit_fails_even_from_a_tie(copy):
     copy.write("results.py", "tie = 0.62501\nplain = 0.6251")
     printed = copy.run("check", status=1)

@@ -6,6 +6,8 @@ import tempfile
 from pathlib import Path
 
 _ANSI = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+# %timeit adds this line only when its runs happen to be uneven.
+_UNEVEN_RUNS = re.compile(r"The slowest run took [\d.]+ times longer than the fastest")
 _MASKS = [
     (re.compile(pattern), mask)
     for pattern, mask in [
@@ -30,7 +32,7 @@ _SET = re.compile(rf"(?<![\w}}^\\])\{{({_ITEM}(?:, {_ITEM})+)\}}")
 def screen_lines(printed: str) -> list[str]:
     """The lines as they end up: without colours, and with only the last state of a progress bar."""
     lines = _ANSI.sub("", printed).split("\n")
-    return [line.rstrip("\r").rpartition("\r")[2] for line in lines]
+    return [line.rstrip("\r").rpartition("\r")[2] for line in lines if not _UNEVEN_RUNS.match(line)]
 
 
 def steady(line: str, root: Path) -> str:
