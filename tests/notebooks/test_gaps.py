@@ -25,7 +25,11 @@ from lessonkit.notebooks.gaps import solved, with_gaps
         ("%matplotlib inline\nx = 1  # fill in", "%matplotlib inline\nx = ...  # ?"),
         ("def f():  # fill in\n    x = 1  # fill in\ny = 2", "...  # ?\ny = 2"),
         ("x = 1\ny = 2", "...  # ?"),
-        ("%%time\nx = 1  # fill in", "...  # ?"),
+        ("%%time\nx = 1  # fill in", "%%time\nx = ...  # ?"),
+        ("%%bash\necho 1  # fill in", "...  # ?"),
+        ("x = 1  # fill in\ny = 2  #Fill in", "x = ...  # ?\ny = ...  # ?"),
+        ("a = 0\nfor k in r:\n    # fill in\n    a += k", "a = 0\n...  # ?"),
+        ("a = 0\nif a:\n    b = 1\nelse:  # fill in\n    b = 2", "a = 0\n...  # ?"),
     ],
 )
 def test_a_marked_line_loses_its_answer(solution, student):

@@ -70,7 +70,7 @@ def _outline(body: list[pandoc.Node], edition: Edition, lesson: Lesson) -> list[
     words = quarto_words(edition.language) | edition.words
     references = References(blocks, words)
     blocks = pandoc.rewrite(blocks, references.resolve)
-    return list(Outline(references, words, edition.solutions).parts(blocks))
+    return list(Outline(references, words, edition).parts(blocks))
 
 
 def _omissions(packed: luggage.Luggage, edition: Edition) -> list[pandoc.Node]:

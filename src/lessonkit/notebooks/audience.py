@@ -19,8 +19,12 @@ def for_notebook(blocks: list[Node], course: Course) -> list[Node]:
             return []
         if _language_of(element) or not _hidden(element, course):
             return None
-        cells = pandoc.cells_in(element)
-        return [pandoc.node("Div", [["", [UNSEEN], []], cells])] if cells else []
+        # An answer that the page withholds must not pass for supporting code.
+        answers = pandoc.cells_in([e for e in pandoc.descend(element) if "answer" in classes(e)])
+        return [
+            pandoc.node("Div", [["", [UNSEEN, *["answer"] * (cell in answers)], []], [cell]])
+            for cell in pandoc.cells_in(element)
+        ]
 
     return list(pandoc.rewrite(blocks, visible))
 

@@ -1,7 +1,5 @@
 """The cells of a notebook, as its JSON has them."""
 
-import ast
-from textwrap import indent
 from typing import Any
 
 from lessonkit.execute.results import Result
@@ -36,26 +34,23 @@ def runs(part: Code, cell: Cell) -> bool:
     if cell.options.get("eval") is False or not cell.code.strip():
         return False
     # What the page does not show is needed only for what it leaves behind.
-    statements = syntax.parse(cell.code).body
-    return part.role != "unseen" or not all(isinstance(s, ast.Expr) for s in statements)
+    return not (part.unseen and syntax.only_shows(cell.code))
 
 
 def from_lesson(part: Code, cell: Cell, result: Result, edition: Edition) -> list[NotebookCell]:
     source, options, words = cell.code.strip("\n"), cell.options, edition.words
+    withheld = part.unseen or (part.role == "answer" and not edition.solutions)
     if not runs(part, cell):
         listed = options.get("eval") is False and "in-notebook" not in options
-        return [_listing(source)] if listed and part.role != "unseen" and _echoed(cell) else []
+        return [_listing(source)] if listed and not withheld and _echoed(cell) else []
     if part.role == "answer":
-        student = gaps.with_gaps(source, words["gap"])
-        return [code(gaps.solved(source) if edition.solutions else student)]
+        return [code(gaps.with_gaps(source, words["gap"]) if withheld else gaps.solved(source))]
     if part.role == "check":
-        return [folded(words["self-check"], "with self_check():\n" + indent(source, "    "))]
-    silent = part.role == "unseen" or False in (options.get("include"), options.get("output"))
+        return [folded(words["self-check"], "with self_check():\n" + syntax.indented(source))]
+    silent = part.unseen or False in (options.get("include"), options.get("output"))
     if silent and result.outputs:
         source = f"%%capture\n{source}"
-    made = (
-        code(source) if _echoed(cell) and part.role != "unseen" else folded(words["hidden"], source)
-    )
+    made = code(source) if _echoed(cell) and not part.unseen else folded(words["hidden"], source)
     if any(output["output_type"] == "error" for output in result.outputs):
         made["metadata"]["tags"] = ["raises-exception"]
     return [made]

@@ -9,7 +9,7 @@ from lessonkit.notebooks import syntax
 from lessonkit.notebooks.outline import Code
 from lessonkit.read.model import Cell
 
-_MARK = re.compile(r"[ \t]*# fill in[ \t]*$", re.MULTILINE)
+_MARK = re.compile(r"[ \t]*#[ \t]*fill in[ \t]*$", re.MULTILINE | re.IGNORECASE)
 
 
 def solved(code: str) -> str:
@@ -26,7 +26,7 @@ def with_gaps(code: str, prompt: str) -> str:
         around = [one for one in statements if one.lineno <= number <= _last_line(one)]
         if not around:  # in a cell magic, or on a line of its own
             return f"...  # {prompt}"
-        gaps[around[-1].lineno] = _gap(around[-1], lines)
+        gaps[around[-1].lineno] = _gap(around[-1], number, lines)
     kept, resume = [], 0
     for number, line in enumerate(lines, 1):
         if number > resume:
@@ -35,13 +35,16 @@ def with_gaps(code: str, prompt: str) -> str:
     return solved("\n".join(kept)) if gaps else f"...  # {prompt}"
 
 
-def _gap(statement: ast.stmt, lines: list[str]) -> tuple[int, str]:
+def _gap(statement: ast.stmt, marked: int, lines: list[str]) -> tuple[int, str]:
     """The last line that the gap takes up, and the one line that stands for it."""
     line = lines[statement.lineno - 1]
     margin = line.encode()[: statement.col_offset].decode()  # Python counts columns in bytes
     match statement:
         case ast.If(test=part) | ast.While(test=part) | ast.For(iter=part):
-            if statement.body[0].lineno == _last_line(part):
+            # A mark on `else`, or on a line of its own, is not about the condition.
+            if statement.body[0].lineno <= max(marked, _last_line(part)) or not _has_code(
+                lines[marked - 1]
+            ):
                 return _last_line(statement), f"{margin}..."
             loop = (
                 f"for {ast.unparse(statement.target)} in" if isinstance(statement, ast.For) else ""
@@ -71,17 +74,18 @@ def leaning_on_answers(cells: list[tuple[Code, Cell]]) -> list[Fault]:
     available: set[str] = set()
     answered: dict[str, int] = {}
     for code, cell in cells:
-        bound, read = syntax.global_names(cell.code)
+        bound, _ = syntax.global_names(cell.code)
         if code.exercise:
             answered |= dict.fromkeys(bound - available, code.exercise)
             continue
+        missing = answered.keys() - available
         faults += [
             Fault(
                 cell.place,
                 f"this cell needs `{name}`, which only exercise {answered[name]} defines, so the "
                 "student's notebook would stop here; define it outside the exercise",
             )
-            for name in sorted((read - bound - available) & answered.keys())
+            for name in sorted(missing and missing & syntax.read_before_bound(cell.code))
         ]
         available |= bound
     return faults

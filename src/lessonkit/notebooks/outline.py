@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from html import escape
 from itertools import groupby
 from typing import Literal
 
 from lessonkit.notebooks import pandoc
 from lessonkit.notebooks.audience import UNSEEN
+from lessonkit.notebooks.editions import Edition
 from lessonkit.notebooks.pandoc import Node, bold, classes, node, raw_html, text
 from lessonkit.notebooks.references import References
 from lessonkit.notebooks.source import CAPTION
 
-Role = Literal["lesson", "unseen", "answer", "check"]
+Role = Literal["lesson", "answer", "check"]
 
 
 @dataclass(frozen=True)
@@ -19,23 +21,27 @@ class Code:
     step: int
     role: Role = "lesson"
     exercise: int = 0
-    """Which exercise it belongs to, from 1."""
+    """Which exercise it answers or checks, from 1."""
+    unseen: bool = False
+    """It ran for the page, but is not shown on it."""
 
 
 Part = Node | Code
 
 
 class Outline:
-    def __init__(self, references: References, words: dict[str, str], solutions: bool) -> None:
+    def __init__(self, references: References, words: dict[str, str], edition: Edition) -> None:
         self._references = references
         self._words = words
-        self._solutions = solutions
+        self._edition = edition
         self._exercises = 0
+        self._in_exercise = False
+        self._role: Role = "lesson"
 
     def parts(self, blocks: list[Node]) -> Iterator[Part]:
         for block in blocks:
             if (step := pandoc.step_of(block)) is not None:
-                yield Code(step)
+                yield Code(step, self._role, 0 if self._role == "lesson" else self._exercises)
             elif block["t"] == "Div":
                 yield from self._div(block)
             elif block["t"] == "Figure":
@@ -53,17 +59,21 @@ class Outline:
         label = pandoc.identifier(div)
         callout = next((name for name in sorted(names) if name.startswith("callout-")), None)
         proof = next((n for n in sorted(names) if f"environment-{n}-title" in self._words), None)
-        if UNSEEN in names:
-            yield from _cast(self.parts(blocks), "unseen")
+        if "answer" in names and self._in_exercise:
+            yield from self._solution(div)
+        elif UNSEEN in names:
+            yield from (replace(p, unseen=True) for p in self.parts(blocks) if isinstance(p, Code))
         elif "exercise" in names:
             yield from self._exercise(div)
         elif "answer" in names:
-            opening = raw_html(f"<details><summary>{self._words['answer']}</summary>")
+            opening = raw_html(f"<details><summary>{escape(self._label(div, 'answer'))}</summary>")
             yield from _wrap(
                 self.parts(blocks), lambda run: [opening, *run, raw_html("</details>")]
             )
         elif callout or "predict" in names:
-            kind = self._words.get(f"{callout}-title", "") if callout else self._words["predict"]
+            kind = (
+                self._words.get(f"{callout}-title", "") if callout else self._label(div, "predict")
+            )
             yield from _wrap(self._titled(div, kind), lambda run: [node("BlockQuote", run)])
         elif "cell" in names or label.startswith(("fig-", "tbl-")):
             captioned = CAPTION in classes(blocks[-1]) if "cell" in names else len(blocks) > 1
@@ -86,19 +96,32 @@ class Outline:
             yield node("Para", [bold([text(kind + ": " * bool(kind and title)), *title])])
         yield from self.parts(blocks)
 
+    def _label(self, div: Node, kind: str) -> str:
+        """The author's own word, which is in the lesson's language, or else ours."""
+        own = None if self._edition.translated else pandoc.options(div).get("label")
+        return own or self._words[kind]
+
     def _exercise(self, div: Node) -> Iterator[Part]:
         self._exercises += 1
-        number, blocks = self._exercises, div["c"][1]
-        at = next((i for i, block in enumerate(blocks) if "answer" in classes(block)), len(blocks))
-        task = node("Div", [div["c"][0], blocks[:at]])
-        yield from self._titled(task, f"{self._words['exercise']} {number}")
-        if at < len(blocks):
-            answer = list(_cast(self.parts(blocks[at]["c"][1]), "answer", number))
-            if self._solutions:
-                yield from [node("Para", [bold([text(self._words["solution"])])]), *answer]
-            else:
-                yield from (part for part in answer if isinstance(part, Code))
-        yield from _cast(self.parts(blocks[at + 1 :]), "check", number)
+        outside, self._in_exercise = (self._in_exercise, self._role), True
+        yield from self._titled(div, f"{self._label(div, 'exercise')} {self._exercises}")
+        self._in_exercise, self._role = outside
+
+    def _solution(self, div: Node) -> Iterator[Part]:
+        """Any answer in an exercise, at any depth. The cells that follow it check it."""
+        self._role = "answer"
+        parts = list(self.parts(div["c"][1]))
+        self._role = "check"
+        if UNSEEN in classes(div):
+            parts = [replace(part, unseen=True) for part in parts if isinstance(part, Code)]
+        cells = [part for part in parts if isinstance(part, Code)]
+        # Beside a cell that is shown, an unseen one is an aside, such as the speaker's.
+        asides = [c for c in cells if c.unseen] if any(not c.unseen for c in cells) else []
+        if self._edition.solutions and UNSEEN not in classes(div):
+            yield node("Para", [bold([text(self._words["solution"])])])
+            yield from (part for part in parts if part not in asides)
+        else:
+            yield from (cell for cell in cells if cell not in asides)
 
     def _caption(self, owner: Node, caption: list[Node]) -> Iterator[Node]:
         paragraphs = [e for e in pandoc.descend(caption) if e["t"] in ("Para", "Plain")]
@@ -121,11 +144,6 @@ class Outline:
 
         yield pandoc.rewrite(block, flat)
         yield from cells
-
-
-def _cast(parts: Iterable[Part], role: Role, exercise: int = 0) -> Iterator[Part]:
-    for part in parts:
-        yield replace(part, role=role, exercise=exercise) if isinstance(part, Code) else part
 
 
 def _wrap(parts: Iterable[Part], around: Callable[[list[Node]], list[Node]]) -> Iterator[Part]:

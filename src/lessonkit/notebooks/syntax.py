@@ -1,12 +1,17 @@
 """Reads cells, which are IPython and not plain Python."""
 
 import ast
+import re
 import symtable
 import warnings
+
+_AROUND_PYTHON = re.compile(r"\A(?:\s*%%(?:capture|prun|time|timeit)\b.*)+")
+_SHOWING = re.compile(r"p?print|(.+\.)?(display|HTML|Latex|Markdown)|(lk|lessonkit)\.\w+")
 
 
 def as_python(code: str) -> str:
     """The cell with its magics turned into calls; nothing if it cannot be read."""
+    code = _AROUND_PYTHON.sub(lambda magics: "#" + "\n#" * magics[0].count("\n"), code)
     if _parses(code):
         return code
     from IPython.core.inputtransformer2 import TransformerManager
@@ -33,6 +38,39 @@ def global_names(code: str) -> tuple[set[str], set[str]]:
         read |= {s.get_name() for s in table.get_symbols() if s.is_global() and s.is_referenced()}
         tables += table.get_children()
     return bound, read
+
+
+def read_before_bound(code: str) -> set[str]:
+    """The global names that a cell surely needs from earlier ones."""
+    bound, read = global_names(code)
+    needed, so_far = read - bound, set[str]()
+    for statement in parse(code).body:
+        binds, reads = global_names(ast.unparse(statement))
+        # A block or a lambda may bind a name before it comes to read it.
+        deferred = any(isinstance(n, ast.Lambda | ast.NamedExpr) for n in ast.walk(statement))
+        if isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr) and not deferred:
+            needed |= (reads | binds if isinstance(statement, ast.AugAssign) else reads) - so_far
+        so_far |= binds
+    return needed
+
+
+def only_shows(code: str) -> bool:
+    """Whether a cell leaves nothing behind. Any call but a display may, as `model.fit(…)` does."""
+    return all(
+        isinstance(line, ast.Expr)
+        and (
+            not isinstance(line.value, ast.Call) or _SHOWING.fullmatch(ast.unparse(line.value.func))
+        )
+        for line in parse(code).body
+    )
+
+
+def indented(code: str) -> str:
+    """As the body of a block. The lines inside a string are its value, so they do not move."""
+    strings = (n for n in ast.walk(parse(code)) if isinstance(n, ast.Constant | ast.JoinedStr))
+    inside = {row for n in strings for row in range(n.lineno, n.end_lineno or 0)}
+    lines = enumerate(code.split("\n"))
+    return "\n".join(line if row in inside or not line else f"    {line}" for row, line in lines)
 
 
 def _parses(code: str) -> bool:
