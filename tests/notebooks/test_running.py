@@ -173,7 +173,7 @@ def test_it_carries_what_it_needs_and_nothing_private(student_run):
         *("lessons/neighbour.py", "data/sum.txt", "data/late.txt", "data/empty.db"),
     }
     assert "lessonkit/authoring/quiz.py" in files
-    assert not files & {"lessonkit/authoring/table.py", "lessonkit/cli.py"}
+    assert not files & {"lessonkit/authoring/simulator_figures.py", "lessonkit/cli.py"}
     assert "data/grades.csv" in notebook.cells[0].source
 
 

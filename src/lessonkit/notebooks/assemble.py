@@ -16,6 +16,9 @@ from lessonkit.notebooks.set_up import set_up_code
 from lessonkit.notebooks.words import quarto_words
 from lessonkit.read.model import Cell, Course, Lesson
 
+# Quarto gives this name to every kernel of its own.
+_NO_OBSERVABLE = "def ojs_define(**values):\n    pass  # only the web page uses them"
+
 
 def assemble(
     course: Course, lesson: Lesson, execution: Execution, editions: list[Edition]
@@ -36,6 +39,7 @@ def assemble(
         raise CourseError(faults)
     packed = luggage.pack(course, lesson, execution, [cell for _, cell in code])
     has_exercises = any(part.exercise for part, _ in code)
+    feeds_observable = any("ojs_define" in cell.code for _, cell in code)
 
     notebooks = {}
     for edition, heading, parts in zip(editions, headings, outlines, strict=True):
@@ -47,8 +51,10 @@ def assemble(
             else:
                 result = execution.results[piece.step]
                 made += cells.from_lesson(piece, steps[piece.step], result, edition)
+        opening = int(bool(made) and made[0]["cell_type"] == "markdown")
+        if feeds_observable:
+            made.insert(opening, cells.folded(edition.words["hidden"], _NO_OBSERVABLE))
         if set_up := set_up_code(packed, edition, has_exercises):
-            opening = int(bool(made) and made[0]["cell_type"] == "markdown")
             made.insert(opening, cells.folded(edition.words["set-up"], set_up))
         notebooks[edition.path] = _as_json(made)
     return notebooks

@@ -26,21 +26,21 @@ def follow(
     return files, modules
 
 
+def import_folders(ran: Iterable[Path], modules: set[str]) -> set[Path]:
+    """Where these modules were found, going by the files that ran: `src`, if it was installed."""
+    tops = {module.partition(".")[0] for module in modules}
+    paths = (file.parent if file.stem == "__init__" else file.with_suffix("") for file in ran)
+    named = (path.parent for path in paths if path.name in tops)
+    return {folder for folder in named if not (folder / "__init__.py").is_file()}
+
+
 def read_module(file: Path) -> ast.Module:
     return syntax.parse(decode_source(file.read_bytes()))
 
 
 def modules_used(tree: ast.Module, package: str) -> set[str]:
-    """Every dotted name that may be a module: those imported, and attributes of lessonkit."""
-    nodes = list(ast.walk(tree))
-    taken = (alias for node in nodes if isinstance(node, ast.Import) for alias in node.names)
-    aliases = {alias.asname or alias.name for alias in taken if alias.name == "lessonkit"}
-    attributes = {
-        f"lessonkit.{node.attr}"
-        for node in nodes
-        if isinstance(node, ast.Attribute) and getattr(node.value, "id", None) in aliases
-    }
-    return attributes | set(_imported(tree, package))
+    """Every imported dotted name, any of which may be a module."""
+    return set(_imported(tree, package))
 
 
 def string_literals(tree: ast.AST) -> set[str]:

@@ -13,7 +13,7 @@ LANGUAGE_TAG = re.compile(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{2,8})*")
 @dataclass(frozen=True)
 class Options:
     omit: list[str]
-    """Patterns of files that must not be carried, from the course's root."""
+    """Patterns of files that must not be carried, from the lesson's folder or one above it."""
     translations: dict[str, dict[str, Any]]
     """For each language: its `title`, and any `subtitle` and `words`."""
 
@@ -25,7 +25,10 @@ def read_options(lesson: Lesson) -> Options:
     block = lesson.front_matter.get("notebooks") or {}
     if not isinstance(block, dict) or not set(block) <= {"omit", "translations"}:
         refuse(f"`notebooks` is {block!r}; give it only the keys `omit` and `translations`")
-    omit, translations = block.get("omit") or [], block.get("translations") or {}
+    # Quarto adds what `_quarto.yml` and `_metadata.yml` omit.
+    merged = lesson.formats["ipynb"]["metadata"].get("notebooks")
+    omit = (merged if isinstance(merged, dict) else block).get("omit") or []
+    translations = block.get("translations") or {}
     omit = [omit] if isinstance(omit, str) else omit
     if not isinstance(omit, list) or not all(isinstance(pattern, str) for pattern in omit):
         refuse(f"`omit` is {omit!r}; make it a list of paths or patterns, such as data/*.csv")

@@ -1,7 +1,9 @@
 """Notebooks are published, so a file that may be private is never put inside one."""
 
+import posixpath
 import re
 from fnmatch import fnmatchcase
+from pathlib import PurePosixPath
 
 from lessonkit.notebooks.options import read_options
 from lessonkit.read.model import Course, Lesson
@@ -18,7 +20,12 @@ def may_carry(name: str, course: Course, lesson: Lesson) -> bool:
     target, root = (course.root / name).resolve(), course.root.resolve()
     if not target.is_file() or not target.is_relative_to(root):
         return False
-    omit = [pattern.strip("/").removeprefix("./") for pattern in read_options(lesson).omit]
+    # A lesson names its files from its own folder, so a pattern written that way must hold too.
+    omit = [
+        posixpath.normpath(folder / pattern.strip("/"))
+        for pattern in read_options(lesson).omit
+        for folder in PurePosixPath(lesson.name).parents
+    ]
     return not any(
         any(part.startswith(".") for part in path.split("/"))
         or _SECRET.search(path)

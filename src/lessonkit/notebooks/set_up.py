@@ -17,12 +17,12 @@ def set_up_code(luggage: Luggage, edition: Edition, exercises: bool) -> str:
     if exercises:
         runtime = Path(__file__).with_name("stand_ins") / "exercises.py"
         files["lessonkit_exercises.py"] = runtime.read_bytes()
-    if not files:
+    if not files and not luggage.named_folders:
         return ""
     listing = f"{edition.words['unpacks']} {', '.join(map(_printable, sorted(files)))}"
     inside = "" if luggage.folder == "." else f" / {luggage.folder!r}"
     lines = [
-        *(f"# {line}" for line in textwrap.wrap(listing, 98)),
+        *(f"# {line}" for line in textwrap.wrap(listing, 98) if files),
         "import base64, io, os, pathlib, sys, zipfile",
         "",
         f"_archive = {base64.b64encode(zipped(files)).decode()!r}",
@@ -34,6 +34,9 @@ def set_up_code(luggage: Luggage, edition: Edition, exercises: bool) -> str:
     if inside:
         lines += [f"(_course{inside}).mkdir(parents=True, exist_ok=True)"]
         lines += [f"sys.path.insert(0, str(_course{inside}))"]
+    lines += [f"sys.path.append(str(_course / {name!r}))" for name in luggage.import_folders]
+    for name in luggage.named_folders:
+        lines += [f"(_course / {name!r}).mkdir(parents=True, exist_ok=True)"]
     if luggage.needs_folder:
         lines += [f"os.chdir(_course{inside})"]
     if exercises:

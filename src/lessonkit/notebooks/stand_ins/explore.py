@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from importlib.util import find_spec
+from numbers import Rational, Real
 from typing import Any
 
 from lessonkit.authoring.simulator import show  # type: ignore[attr-defined]  # the stand-in
@@ -13,23 +14,29 @@ def explore(
     /,
     *,
     alt: str | None = None,
-    start: Mapping[str, Any] | None = None,
+    start: Mapping[str, Any] | Iterable[Any] | None = None,
     **arguments: Iterable[Any],
 ) -> None:
-    def draw(**values: Any) -> None:
-        result = function(**values)
-        show(table(result) if isinstance(result, dict) else result)
+    def draw(**positions: int) -> None:
+        result = function(**{name: grid[name][at] for name, at in positions.items()})
+        show(table(result) if isinstance(result, Mapping) else result)
 
+    if not isinstance(start, Mapping | None):  # then it is the function's own argument
+        arguments, start = {"start": start, **arguments}, None
     grid = {name: list(values) for name, values in arguments.items()}
-    opening = {name: values[0] for name, values in grid.items()} | dict(start or {})
+    opening = dict.fromkeys(grid, 0) | {
+        name: [*map(_label, grid[name])].index(_label(value))
+        for name, value in (start or {}).items()
+    }
     if not find_spec("ipywidgets"):
         return draw(**opening)
     import ipywidgets
 
     sliders = {
         name: ipywidgets.SelectionSlider(
-            options=[(_label(value), value) for value in values],
-            index=[_label(value) for value in values].index(_label(opening[name])),
+            # Positions, since ipywidgets compares its values, and arrays do not compare.
+            options=[(_label(value), at) for at, value in enumerate(values)],
+            index=opening[name],
             description=name,
             continuous_update=False,
         )
@@ -39,4 +46,7 @@ def explore(
 
 
 def _label(value: Any) -> str:
-    return f"{value:.8g}" if isinstance(value, float) else str(getattr(value, "__name__", value))
+    if isinstance(value, Real) and not isinstance(value, Rational):
+        return f"{float(value) + 0:.12g}"
+    words = str(getattr(value, "__name__", value))
+    return type(value).__name__ if " at 0x" in words else words

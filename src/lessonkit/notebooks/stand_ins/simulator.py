@@ -22,9 +22,10 @@ def show(result: Any) -> None:
     """Display a result once, though pyplot also shows the figures that it still holds."""
     from IPython.display import display
 
-    if hasattr(result, "savefig"):
+    if hasattr(getattr(result, "figure", None), "savefig"):  # a figure, or what is drawn in one
         import matplotlib.pyplot as plt
 
+        result = result.figure
         plt.switch_backend(plt.get_backend())  # loads the notebook's way of showing figures
         plt.close(result)
     display(result)
