@@ -11,6 +11,8 @@ LESSON = r"""
 title: Rate `{python} eta`
 subtitle: By {{< meta lecturer >}}
 lecturer: the department
+teacher: {away: true}
+references: [{id: knuth, type: book, title: Art, author: [{family: Knuth}], issued: 1968}]
 bibliography: ../sources.bib
 format: {html: default, ipynb: default}
 ---
@@ -136,6 +138,55 @@ flowchart LR
 ```
 
 {{< pagebreak >}}
+
+::: {.hidden}
+$$
+\def\E{\mathbb{E}}
+$$
+:::
+
+::: {.content-hidden when-meta="teacher.away"}
+SPEAKER-AWAY
+:::
+
+::: {#nte-mean .callout-note title="On *the* $x_1$"}
+$$
+\E % the mean
+- 5\%
+$$
+:::
+
+(a) Lettered
+(b) Too
+
+| Size | Either |
+|---|---|
+| $|x|$ | `a|b` |
+
++-----------+
+| - $x_2$   |
+| - grid    |
++-----------+
+
+::: {#fig-pair}
+![Left](dot.svg){#fig-left}
+
+Pair
+:::
+
+```{python}
+#| label: fig-two
+#| fig-cap: Of {{< meta lecturer >}}
+#| fig-subcap: [One, Two]
+display(SVG(filename="dot.svg"), SVG(filename="dot.svg"))
+```
+
+```{#lst-one .python lst-cap="A listing"}
+listed = 1
+```
+
+Also @nte-mean, @fig-left, @fig-two-2, @lst-one, @knuth and [the deck](deck.qmd).
+<img src="dot.svg" alt="raw"> <a href="../index.qmd">back</a> <a href="#sec-step">up</a>
 """
 
 
@@ -152,6 +203,7 @@ def built(tmp_path_factory):
     )
     course.write("index.qmd", "# Top {#top}\n")
     course.write("lições/a b.qmd", LESSON)
+    course.write("lições/deck.qmd", "---\nformat: revealjs\n---\n\n## One\n")
     course.write("lições/dot.svg", '<svg xmlns="http://www.w3.org/2000/svg"><circle r="1"/></svg>')
     course.write("sources.bib", "@book{hoerl, author={Hoerl, A.}, title={Ridge}, year={1970}}")
     course.run("build")
@@ -194,6 +246,17 @@ def prose(notebook):
         "never_run()\n```",
         "python\nshown_only = 1",
         "mermaid\nflowchart LR\n  A --> B\n```",
+        "> **Note 1: On *the* $x_1$**",
+        r"> $$\mathbb{E} - 5\%$$",
+        "- (a) Lettered\n- (b) Too",
+        r"| $\vert{}x\vert{}$ | <code>a&#124;b</code> |",
+        "<li>$x_2$</li>",
+        "**Figure 4.** Of the department",
+        "**Listing 1.** A listing",
+        "Also Note 1, Figure 3 (a), Figure 4 (b), Listing 1, Knuth (1968) and",
+        "[the deck](https://example.org/course/li%C3%A7%C3%B5es/deck.html)",
+        '<img src="data:image/svg+xml;base64,',
+        '<a href="https://example.org/course/index.html">back</a> <a>up</a>',
     ],
 )
 def test_it_reads_properly(prose, expected):

@@ -26,10 +26,10 @@ def assemble(
     if not editions:
         return {}
     titles = [_title(edition, course, lesson, execution) for edition in editions]
-    text = "".join([*titles, source.markdown(course, lesson, execution)])
+    text = "".join([source.literature(lesson), *titles, source.markdown(course, lesson, execution)])
     document = pandoc.parse(text, course.root, Place(lesson.name))
     headings, body = document["blocks"][: len(titles)], document["blocks"][len(titles) :]
-    body = simplify(audience.for_notebook(body, course), course, lesson)
+    body = simplify(audience.for_notebook(body, course, lesson), course, lesson)
     outlines = [_outline(body, edition, lesson) for edition in editions]
 
     steps = {index: step for index, step in enumerate(lesson.steps) if isinstance(step, Cell)}

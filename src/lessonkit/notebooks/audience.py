@@ -6,18 +6,18 @@ from lessonkit.faults import CourseError, Fault, Place
 from lessonkit.notebooks import pandoc
 from lessonkit.notebooks.editions import Edition
 from lessonkit.notebooks.pandoc import Node, classes, options
-from lessonkit.notebooks.source import CAPTION
+from lessonkit.notebooks.source import CAPTION, meta
 from lessonkit.read.model import Course, Lesson
 
 UNSEEN = "lessonkit-unseen"
 """The class of a div of cells that ran for the page but are not shown on it."""
 
 
-def for_notebook(blocks: list[Node], course: Course) -> list[Node]:
+def for_notebook(blocks: list[Node], course: Course, lesson: Lesson) -> list[Node]:
     def visible(element: Node) -> list[Node] | None:
         if element["t"] == "Para" and pandoc.plain(element).replace("\xa0", " ") == ". . .":
             return []
-        if _language_of(element) or not _hidden(element, course):
+        if _language_of(element) or not _hidden(element, course, lesson):
             return None
         # An answer that the page withholds must not pass for supporting code.
         answers = pandoc.cells_in([e for e in pandoc.descend(element) if "answer" in classes(e)])
@@ -39,26 +39,26 @@ def in_language(blocks: list[Node], edition: Edition, lesson: Lesson) -> list[No
     return translated
 
 
-def _hidden(element: Node, course: Course) -> bool:
+def _hidden(element: Node, course: Course, lesson: Lesson) -> bool:
     names = classes(element)
     if names & {"notes", "slide-only", "hidden"}:
         return True
     if not names & {"content-visible", "content-hidden"}:
         return False
     holds = all(
-        _matches(key.partition("-")[2], value, course) == key.startswith("when-")
+        _matches(key.partition("-")[2], value, course, lesson) == key.startswith("when-")
         for key, value in options(element).items()
         if key.startswith(("when-", "unless-"))
     )
     return holds == ("content-hidden" in names)
 
 
-def _matches(subject: str, value: str, course: Course) -> bool:
+def _matches(subject: str, value: str, course: Course, lesson: Lesson) -> bool:
     if subject == "format":
         return value in ("ipynb", "jupyter")
     if subject == "profile":
         return value in (course.profile or "").split(",")
-    return bool(course.config.get(value))
+    return meta(value, course, lesson) is True
 
 
 def _language_of(element: Node) -> str:

@@ -1,10 +1,11 @@
 """Turns Quarto's inline markup, links and images into what any notebook viewer can show."""
 
 import base64
+import html
 import mimetypes
 import posixpath
 import re
-from urllib.parse import unquote, urljoin, urlsplit
+from urllib.parse import quote, unquote, urljoin, urlsplit
 
 from lessonkit.notebooks import pandoc
 from lessonkit.notebooks.colab import site_option
@@ -13,9 +14,18 @@ from lessonkit.notebooks.privacy import may_carry
 from lessonkit.read.model import Course, Lesson
 
 _BARE = ["", [], []]
+_IN_HTML = re.compile(
+    r"""(?P<start>(?P<image><img\b[^<>]*?\ssrc=)|<a\b[^<>]*?\shref=)"""
+    r"""(?P<quote>["'])(?P<target>.*?)(?P=quote)"""
+)
 
 
 def simplify(blocks: list[Node], course: Course, lesson: Lesson) -> list[Node]:
+    def carried(tag: re.Match[str]) -> str:
+        address = _embedded if tag["image"] else _address
+        target = html.escape(address(html.unescape(tag["target"]), course, lesson))
+        return f'{tag["start"]}"{target}"' if target else tag["start"].rsplit(None, 1)[0]
+
     def simple(element: Node) -> list[Node] | None:
         match element["t"], element.get("c"):
             case "Span", [_, inlines]:
@@ -28,10 +38,9 @@ def simplify(blocks: list[Node], course: Course, lesson: Lesson) -> list[Node]:
                 inlines = [pandoc.text(alt)] if alt else inlines
                 address = _embedded(target, course, lesson)
                 return [node("Image", [_BARE, inlines, [address, title]])] if address else inlines
-            case "CodeBlock", [[_, names, _], code] if pandoc.step_of(element) is None:
-                return [node("CodeBlock", [["", names[:1], []], code])]
             case "RawBlock" | "RawInline", [language, content]:
-                return _raw(element, language, content)
+                content = _IN_HTML.sub(carried, content) if language == "html" else content
+                return _raw(node(element["t"], [language, content]), language, content)
         return None
 
     return list(pandoc.rewrite(blocks, simple))
@@ -54,13 +63,14 @@ def _address(target: str, course: Course, lesson: Lesson) -> str:
     if not site or not parts.path:
         return ""
     path = _from_root(parts.path, lesson)
-    pages = {other.name: other.outputs.get("html", path) for other in course.lessons}
-    return urljoin(site.rstrip("/") + "/", parts._replace(path=pages.get(path, path)).geturl())
+    outputs = next((other.outputs for other in course.lessons if other.name == path), {})
+    path = quote(outputs.get("html") or outputs.get("revealjs") or path)
+    return urljoin(site.rstrip("/") + "/", parts._replace(path=path).geturl())
 
 
 def _embedded(target: str, course: Course, lesson: Lesson) -> str:
     # Colab shows data addresses, but not a notebook's attachments.
-    if urlsplit(target).scheme:
+    if urlsplit(target).scheme or urlsplit(target).netloc:
         return target
     name = _from_root(target, lesson)
     kind = mimetypes.guess_type(name)[0] or ""

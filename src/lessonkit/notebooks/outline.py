@@ -11,7 +11,7 @@ from lessonkit.notebooks.audience import UNSEEN
 from lessonkit.notebooks.editions import Edition
 from lessonkit.notebooks.pandoc import Node, bold, classes, node, raw_html, text
 from lessonkit.notebooks.references import References
-from lessonkit.notebooks.source import CAPTION
+from lessonkit.notebooks.source import CAPTION, PART
 
 Role = Literal["lesson", "answer", "check"]
 
@@ -47,6 +47,9 @@ class Outline:
             elif block["t"] == "Figure":
                 yield from self.parts(block["c"][2])
                 yield from self._caption(block, block["c"][1][1])
+            elif block["t"] == "CodeBlock":
+                yield from self._caption(block, _listing_caption(block))
+                yield node("CodeBlock", [["", block["c"][0][1][:1], []], block["c"][1]])
             elif block["t"] == "Table":
                 attributes, (_, caption), *rest = block["c"]
                 yield node("Table", [attributes, [None, []], *rest])
@@ -59,6 +62,8 @@ class Outline:
         label = pandoc.identifier(div)
         callout = next((name for name in sorted(names) if name.startswith("callout-")), None)
         proof = next((n for n in sorted(names) if f"environment-{n}-title" in self._words), None)
+        if PART in names:
+            return
         if "answer" in names and self._in_exercise:
             yield from self._solution(div)
         elif UNSEEN in names:
@@ -71,7 +76,7 @@ class Outline:
                 self.parts(blocks), lambda run: [opening, *run, raw_html("</details>")]
             )
         elif callout or "predict" in names:
-            kind = (
+            kind = self._references.name(label) or (
                 self._words.get(f"{callout}-title", "") if callout else self._label(div, "predict")
             )
             yield from _wrap(self._titled(div, kind), lambda run: [node("BlockQuote", run)])
@@ -89,7 +94,8 @@ class Outline:
     def _titled(self, div: Node, kind: str) -> Iterator[Part]:
         """A div's content under its kind and its own title, in bold."""
         blocks, given = div["c"][1], pandoc.options(div)
-        title = [text(name)] if (name := given.get("title") or given.get("name")) else []
+        name = given.get("title") or given.get("name")
+        title = [pandoc.raw_markdown(name)] if name else []
         if blocks and blocks[0]["t"] == "Header":
             title, blocks = blocks[0]["c"][2], blocks[1:]
         if kind or title:
@@ -136,14 +142,19 @@ class Outline:
         cells: list[Code] = []
 
         def flat(element: Node) -> list[Node] | None:
-            if element["t"] not in ("Div", "Figure", "Table"):
+            if element["t"] not in ("CodeBlock", "Div", "Figure", "Table"):
                 return None
             parts = list(self.parts([element]))
             cells.extend(part for part in parts if isinstance(part, Code))
             return [part for part in parts if not isinstance(part, Code)]
 
-        yield pandoc.rewrite(block, flat)
+        yield pandoc.rewrite_outermost(block, flat)
         yield from cells
+
+
+def _listing_caption(listing: Node) -> list[Node]:
+    caption = pandoc.options(listing).get("lst-cap")
+    return [node("Para", [pandoc.raw_markdown(caption)])] if caption else []
 
 
 def _wrap(parts: Iterable[Part], around: Callable[[list[Node]], list[Node]]) -> Iterator[Part]:

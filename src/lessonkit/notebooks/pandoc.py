@@ -52,6 +52,11 @@ def raw_html(markup: str) -> Node:
     return node("RawBlock", ["html", markup])
 
 
+def raw_markdown(markdown: str) -> Node:
+    """For an attribute that Quarto reads as Markdown, and Pandoc does not."""
+    return node("RawInline", ["gfm", markdown])
+
+
 def _attributes(element: Node) -> list[Any]:
     position = _ATTRIBUTE_AT.get(element["t"])
     return ["", [], []] if position is None else list(element["c"][position])
@@ -98,6 +103,19 @@ def rewrite(tree: Any, change: Callable[[Node], list[Node] | None]) -> Any:
     for child in (rewrite(child, change) for child in tree):
         replacement = change(child) if isinstance(child, dict) and "t" in child else None
         rewritten += [child] if replacement is None else replacement
+    return rewritten
+
+
+def rewrite_outermost(tree: Any, change: Callable[[Node], list[Node] | None]) -> Any:
+    """As `rewrite`, but parents first, and not within an element that was replaced."""
+    if isinstance(tree, dict):
+        return tree | {"c": rewrite_outermost(tree["c"], change)} if "c" in tree else tree
+    if not isinstance(tree, list):
+        return tree
+    rewritten: list[Any] = []
+    for child in tree:
+        replacement = change(child) if isinstance(child, dict) and "t" in child else None
+        rewritten += [rewrite_outermost(child, change)] if replacement is None else replacement
     return rewritten
 
 

@@ -4,7 +4,7 @@ import json
 from itertools import count
 
 from lessonkit.faults import Place
-from lessonkit.notebooks import pandoc
+from lessonkit.notebooks import pandoc, viewers
 from lessonkit.notebooks.outline import Code, Part
 from lessonkit.notebooks.pandoc import Node, node, text
 from lessonkit.read.model import Course, Lesson
@@ -32,6 +32,7 @@ def written(
         if isinstance(cell, list)
         for block in [pandoc.raw_html(_BREAK), *_with_footnotes(cell, numbers)]
     ]
+    blocks = pandoc.rewrite(blocks, viewers.readable)
     tree, folder = document | {"blocks": blocks}, (course.root / lesson.name).parent
     if citing := _citation_arguments(course, lesson):
         arguments = ["-f", "json", "-t", "json", "-M", f"lang={language}", *citing]
@@ -76,4 +77,5 @@ def _citation_arguments(course: Course, lesson: Lesson) -> list[str]:
             given = options.get(key) or []
             files = (folder / str(name) for name in (given if isinstance(given, list) else [given]))
             arguments += [f"--{key}={file.resolve()}" for file in files if file.is_file()]
-    return ["--citeproc", *dict.fromkeys(arguments)] if arguments else []
+    cites = arguments or "references" in lesson.formats["ipynb"]["metadata"]
+    return ["--citeproc", *dict.fromkeys(arguments)] if cites else []

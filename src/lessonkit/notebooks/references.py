@@ -3,17 +3,28 @@
 import re
 from collections import Counter
 from itertools import pairwise
+from string import ascii_lowercase
 
 from lessonkit.notebooks import pandoc
 from lessonkit.notebooks.pandoc import Node, text
 
 _EQUATION_LABEL = re.compile(r"\{#(eq-[^\s}]+)\}")
+# The kinds for which Quarto has no `crossref-` word.
+_TITLES = {
+    "nte": "callout-note-title",
+    "tip": "callout-tip-title",
+    "wrn": "callout-warning-title",
+    "imp": "callout-important-title",
+    "cau": "callout-caution-title",
+    "rem": "environment-remark-title",
+    "sol": "environment-solution-title",
+}
 
 
 class References:
     def __init__(self, blocks: list[Node], words: dict[str, str]) -> None:
         self._words = words
-        self._numbers: dict[str, int] = {}
+        self._numbers: dict[str, str] = {}
         self._headings: dict[str, list[Node]] = {}
         counts: Counter[str] = Counter()
         for element in pandoc.descend(blocks):
@@ -22,7 +33,16 @@ class References:
                 self._headings[label] = element["c"][2]
             elif self._kind(label) and label not in self._numbers:
                 counts[self._kind(label)] += 1
-                self._numbers[label] = counts[self._kind(label)]
+                self._numbers[label] = str(counts[self._kind(label)])
+                self._letter_parts(label, element)
+
+    def _letter_parts(self, label: str, whole: Node) -> None:
+        """The figures within a figure are its (a) and (b). A cell's parts are LABEL-1, LABEL-2."""
+        if label.startswith(("fig-", "tbl-")):
+            inner = map(pandoc.identifier, pandoc.descend(whole["c"]))
+            parts = [part for part in inner if part.startswith(label[:4])]
+            for part, letter in zip(parts, ascii_lowercase, strict=False):
+                self._numbers[part] = f"{self._numbers[label]} ({letter})"
 
     def name(self, label: str) -> str:
         """Such as "Figure 2"; nothing for a label that is not numbered."""
@@ -41,8 +61,8 @@ class References:
 
     def _kind(self, label: str) -> str:
         prefix, dash, _ = label.lower().partition("-")
-        keys = [f"crossref-{prefix}-title", f"crossref-{prefix}-prefix"] if dash else []
-        return next((self._words[key] for key in keys if key in self._words), "")
+        keys = [f"crossref-{prefix}-title", f"crossref-{prefix}-prefix", _TITLES.get(prefix, "")]
+        return next((self._words[key] for key in keys if dash and key in self._words), "")
 
     def _spell(self, citation: Node) -> list[Node]:
         label = citation["citationId"][0].lower() + citation["citationId"][1:]
@@ -53,7 +73,7 @@ class References:
         elif citation["citationPrefix"]:
             spelled = [*citation["citationPrefix"], text(f" {self._numbers[label]}")]
         elif citation["citationMode"]["t"] == "SuppressAuthor":
-            spelled = [text(str(self._numbers[label]))]
+            spelled = [text(self._numbers[label])]
         else:
             spelled = [text(self.name(label))]
         return [*spelled, *citation["citationSuffix"]]

@@ -1,5 +1,6 @@
 """A lesson as Pandoc Markdown: values filled in, shortcodes expanded, and a mark for each cell."""
 
+import json
 import re
 from textwrap import indent
 from typing import Any
@@ -13,9 +14,16 @@ from lessonkit.read.model import Cell, Course, Inline, Lesson
 from lessonkit.read.regions import FENCE
 
 CAPTION = "lessonkit-caption"
+PART = "lessonkit-part"
+"""The class of an empty div that holds the label of one of a cell's figures or tables."""
 
 _SHORTCODE = re.compile(r"\{\{(\{<.*?>\})\}\}|\{\{<\s*(\S+)\s*(.*?)\s*>\}\}")
 _CAPTION_OPTION = re.compile(r"(?:fig|tbl)-cap(?:-(?P<language>(?!location)[\w-]+))?")
+_HIDDEN_MACROS = re.compile(
+    r"^(:{3,}[ \t]*\{?\.?hidden\}?\s*\n)(\$\$?)\s*"
+    r"(\\(?:def|(?:re)?newcommand|DeclareMathOperator)\b.*?)\2",
+    re.MULTILINE | re.DOTALL,
+)
 
 
 def markdown(course: Course, lesson: Lesson, execution: Execution) -> str:
@@ -26,12 +34,20 @@ def markdown(course: Course, lesson: Lesson, execution: Execution) -> str:
             continue
         pieces.append(expanded(lesson.text[position : step.start], course, lesson))
         if isinstance(step, Cell):
-            pieces.append(_cell(index, step, lesson, execution))
+            pieces.append(_cell(index, step, course, lesson, execution))
         else:
             pieces.append(_shown(step, execution.results[index].value))
         position = step.end
     pieces.append(expanded(lesson.text[position:], course, lesson))
-    return FENCE.sub(_as_listing, "".join(pieces))
+    # Out of their dollars, macros are Pandoc's to expand, so that no cell depends on another.
+    return _HIDDEN_MACROS.sub(r"\1\3", FENCE.sub(_as_listing, "".join(pieces)))
+
+
+def literature(lesson: Lesson) -> str:
+    """The options that list works without a file, as a block of metadata."""
+    metadata = lesson.formats["ipynb"]["metadata"]
+    given = {key: metadata[key] for key in ("references", "nocite") if key in metadata}
+    return f"---\n{json.dumps(given, ensure_ascii=False)}\n---\n\n" if given else ""
 
 
 def filled(option: str, lesson: Lesson, execution: Execution, start: int, end: int) -> str:
@@ -44,17 +60,21 @@ def filled(option: str, lesson: Lesson, execution: Execution, start: int, end: i
     return option
 
 
-def _cell(index: int, cell: Cell, lesson: Lesson, execution: Execution) -> str:
+def _cell(index: int, cell: Cell, course: Course, lesson: Lesson, execution: Execution) -> str:
     """The cell's mark, inside a div with its label, classes and captions."""
     given = cell.options.get("classes") or []
     names = given.split() if isinstance(given, str) else given
     label = f"#{cell.options['label']}" if re.fullmatch(r"[\w-]+", _label(cell)) else ""
     lines = [f"::: {{{' '.join([label, '.cell', *(f'.{name}' for name in names)])}}}"]
     lines.append(cell_mark(index))
+    parts = cell.options.get("fig-subcap") or cell.options.get("tbl-subcap")
+    if label and isinstance(parts, list):
+        lines += [f"\n::: {{{label}-{n} .{PART}}}\n:::" for n in range(1, len(parts) + 1)]
     for option, caption in cell.options.items():
         if caption and (match := _CAPTION_OPTION.fullmatch(option)):
             words = " ".join(map(str, caption)) if isinstance(caption, list) else str(caption)
             lines.append(f'\n::: {{.{CAPTION} language="{match["language"] or ""}"}}')
+            words = expanded(words, course, lesson)
             lines += [filled(words, lesson, execution, cell.start, cell.end), ":::"]
     written = lesson.text[cell.start : cell.end]
     before = lesson.text[lesson.text.rfind("\n", 0, cell.start) + 1 : cell.start]
@@ -90,9 +110,9 @@ def expanded(prose: str, course: Course, lesson: Lesson) -> str:
         if escaped:
             return "{" + escaped + "}"
         if name == "meta":
-            return _look_up(course.config | lesson.front_matter, argument)
+            return str(meta(argument, course, lesson))
         if name == "var" and (file := course.root / "_variables.yml").is_file():
-            return _look_up(yaml.safe_load(file.read_bytes()), argument)
+            return str(_look_up(yaml.safe_load(file.read_bytes()), argument))
         if name == "video" and argument.startswith("https://"):
             return f"<{argument.split()[0]}>"
         return f"`{argument}`" if name == "kbd" else ""
@@ -100,7 +120,13 @@ def expanded(prose: str, course: Course, lesson: Lesson) -> str:
     return _SHORTCODE.sub(meaning, prose)
 
 
-def _look_up(values: Any, dotted: str) -> str:
+def meta(dotted: str, course: Course, lesson: Lesson) -> Any:
+    """An option of the lesson, its folder or the course, such as `show.answers`."""
+    levels = (lesson.front_matter, lesson.formats["ipynb"]["metadata"], course.config)
+    return next((value for level in levels if (value := _look_up(level, dotted)) != ""), "")
+
+
+def _look_up(values: Any, dotted: str) -> Any:
     for key in dotted.split("."):
         values = values.get(key, "") if isinstance(values, dict) else ""
-    return str(values)
+    return values
