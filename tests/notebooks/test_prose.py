@@ -2,8 +2,10 @@
 
 import re
 
+import nbformat
 import pytest
 from colab_like import read, sources
+from nbformat.v4 import new_markdown_cell, new_notebook, new_raw_cell
 from scratch_course import ScratchCourse
 
 LESSON = r"""
@@ -31,7 +33,7 @@ It is small`{python} lk.claim(eta < 1)`.^[A footnote.] A [given]{.given} [SLIDE-
 $$w - \eta g$$ {#eq-step}
 
 See @eq-step, @fig-line, @tbl-typed, @tbl-made, @thm-one, [-@fig-dot] and @sec-step.
-It is old [@hoerl].
+It is old [@hoerl]. Both [@tbl-typed; @hoerl].
 Go [home](../index.qmd#top) or [away](https://example.org). <!-- A-COMMENT -->
 
 . . .
@@ -188,6 +190,10 @@ listed = 1
 Also @nte-mean, @fig-left, @fig-two-2, @lst-one, @knuth and [the deck](deck.qmd).
 <img src="dot.svg" alt="raw"> <a href="../index.qmd">back</a> <a href="#sec-step">up</a>
 """
+PASTED = [
+    f"iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42m{pixel}AAAABJRU5ErkJggg=="
+    for pixel in ("Nk+M9QDwADhgGAWjR9awA", "P8z8BQDwAEhQGAhKmMIQA")
+]
 
 
 @pytest.fixture(scope="module")
@@ -206,6 +212,11 @@ def built(tmp_path_factory):
     course.write("lições/deck.qmd", "---\nformat: revealjs\n---\n\n## One\n")
     course.write("lições/dot.svg", '<svg xmlns="http://www.w3.org/2000/svg"><circle r="1"/></svg>')
     course.write("sources.bib", "@book{hoerl, author={Hoerl, A.}, title={Ridge}, year={1970}}")
+    cells = [new_raw_cell("---\nformat: {html: default, ipynb: default}\n---")]
+    for image in PASTED:
+        attached = {"image.png": {"image/png": image}}
+        cells.append(new_markdown_cell("A ![dot](attachment:image.png)", attachments=attached))
+    nbformat.write(new_notebook(cells=cells), course.root / "pasted.ipynb")
     course.run("build")
     return course
 
@@ -231,6 +242,7 @@ def prose(notebook):
         r"$$w - \eta g \tag{1}$$",
         "See Equation 1, Figure 1, Table 1, Table 2, Theorem 1, 2 and “The step”.",
         "It is old (Hoerl 1970).",
+        "Both Table 1 (Hoerl 1970).",
         "Hoerl, A. 1970. *Ridge*.",
         "[home](https://example.org/course/index.html#top) or [away](https://example.org)",
         "Page text.\n\nNotebook text.",
@@ -283,6 +295,11 @@ def test_hidden_cells_are_there_but_folded(notebook):
     (hidden,) = (cell for cell in notebook.cells if "eta, text =" in cell.source)
     assert hidden.cell_type == "code"
     assert hidden.metadata.jupyter.source_hidden
+
+
+def test_images_pasted_into_a_source_notebook_stay_with_their_cells(built):
+    prose = "".join(sources(read(built.site / "pasted.ipynb"), "markdown"))
+    assert re.findall(r"data:image/png;base64,([^)]+)", prose) == PASTED
 
 
 def test_the_page_links_to_the_notebook_and_to_colab(built):

@@ -54,10 +54,13 @@ class References:
             return [pandoc.node(element["t"], self._tag_equations(element["c"]))]
         if element["t"] != "Cite":
             return None
-        citations = element["c"][0]
-        if not all(self._kind(citation["citationId"]) for citation in citations):
+        citations, written = element["c"]
+        own = [citation for citation in citations if self._kind(citation["citationId"])]
+        if not own:
             return None
-        return [part for one in citations for part in [text(", "), *self._spell(one)]][1:]
+        spelled = [part for one in own for part in [text(", "), *self._spell(one)]][1:]
+        works = [citation for citation in citations if citation not in own]
+        return [*spelled, text(" "), pandoc.node("Cite", [works, written])] if works else spelled
 
     def _kind(self, label: str) -> str:
         prefix, dash, _ = label.lower().partition("-")

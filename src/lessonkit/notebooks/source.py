@@ -4,6 +4,7 @@ import json
 import re
 from textwrap import indent
 from typing import Any
+from urllib.parse import unquote
 
 import yaml
 
@@ -19,6 +20,7 @@ PART = "lessonkit-part"
 
 _SHORTCODE = re.compile(r"\{\{(\{<.*?>\})\}\}|\{\{<\s*(\S+)\s*(.*?)\s*>\}\}")
 _CAPTION_OPTION = re.compile(r"(?:fig|tbl)-cap(?:-(?P<language>(?!location)[\w-]+))?")
+_ATTACHMENT = re.compile(r"""attachment:([^\s)"']+)""")
 _HIDDEN_MACROS = re.compile(
     r"^(:{3,}[ \t]*\{?\.?hidden\}?\s*\n)(\$\$?)\s*"
     r"(\\(?:def|(?:re)?newcommand|DeclareMathOperator)\b.*?)\2",
@@ -32,15 +34,27 @@ def markdown(course: Course, lesson: Lesson, execution: Execution) -> str:
     for index, step in enumerate(lesson.steps):
         if step.start < position:  # in the front matter, or in a cell's caption
             continue
-        pieces.append(expanded(lesson.text[position : step.start], course, lesson))
+        pieces.append(expanded(_prose(lesson, position, step.start), course, lesson))
         if isinstance(step, Cell):
             pieces.append(_cell(index, step, course, lesson, execution))
         else:
             pieces.append(_shown(step, execution.results[index].value))
         position = step.end
-    pieces.append(expanded(lesson.text[position:], course, lesson))
+    pieces.append(expanded(_prose(lesson, position, len(lesson.text)), course, lesson))
     # Out of their dollars, macros are Pandoc's to expand, so that no cell depends on another.
     return _HIDDEN_MACROS.sub(r"\1\3", FENCE.sub(_as_listing, "".join(pieces)))
+
+
+def _prose(lesson: Lesson, start: int, end: int) -> str:
+    """With the images pasted into a lesson that is a notebook, whose names hold only in a cell."""
+
+    def embedded(match: re.Match[str]) -> str:
+        attachments = lesson.notebook_cell_at(start + match.start()).get("attachments", {})
+        forms = attachments.get(unquote(match[1]), {}).items()
+        addresses = (f"data:{kind};base64,{''.join(data)}" for kind, data in forms)
+        return next(addresses, match[0]).replace("\n", "")
+
+    return _ATTACHMENT.sub(embedded, lesson.text[start:end])
 
 
 def literature(lesson: Lesson) -> str:
