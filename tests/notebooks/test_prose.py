@@ -43,6 +43,7 @@ SPEAKER-ONLY
 
 ```{python}
 print("SPEAKER-CELL")
+str("SPEAKER-CALL")
 ```
 :::
 

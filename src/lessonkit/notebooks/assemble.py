@@ -34,7 +34,9 @@ def assemble(
 
     steps = {index: step for index, step in enumerate(lesson.steps) if isinstance(step, Cell)}
     code = [(part, steps[part.step]) for part in outlines[0] if isinstance(part, Code)]
-    code = [(part, cell) for part, cell in code if cells.runs(part, cell)]
+    code = [
+        (part, cell) for part, cell in code if cells.runs(part, cell, execution.results[part.step])
+    ]
     if faults := gaps.leaning_on_answers(code):
         raise CourseError(faults)
     packed = luggage.pack(course, lesson, execution, [cell for _, cell in code])

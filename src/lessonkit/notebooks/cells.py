@@ -27,20 +27,20 @@ def folded(title: str, source: str) -> NotebookCell:
     return code(heading + source, jupyter={"source_hidden": True}, cellView="form")
 
 
-def runs(part: Code, cell: Cell) -> bool:
+def runs(part: Code, cell: Cell, result: Result) -> bool:
     """Whether the notebook holds this cell as code."""
     if (chosen := cell.options.get("in-notebook")) is not None:
         return bool(chosen)
     if cell.options.get("eval") is False or not cell.code.strip():
         return False
     # What the page does not show is needed only for what it leaves behind.
-    return not (part.unseen and syntax.only_shows(cell.code))
+    return not (part.unseen and result.outputs and syntax.only_shows(cell.code))
 
 
 def from_lesson(part: Code, cell: Cell, result: Result, edition: Edition) -> list[NotebookCell]:
     source, options, words = cell.code.strip("\n"), cell.options, edition.words
     withheld = part.unseen or (part.role == "answer" and not edition.solutions)
-    if not runs(part, cell):
+    if not runs(part, cell, result):
         listed = options.get("eval") is False and "in-notebook" not in options
         return [_listing(source)] if listed and not withheld and _echoed(cell) else []
     if part.role == "answer":

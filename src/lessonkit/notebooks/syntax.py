@@ -6,7 +6,7 @@ import symtable
 import warnings
 
 _AROUND_PYTHON = re.compile(r"\A(?:\s*%%(?:capture|prun|time|timeit)\b.*)+")
-_SHOWING = re.compile(r"p?print|(.+\.)?(display|HTML|Latex|Markdown)|(lk|lessonkit)\.\w+")
+_SHOWING = re.compile(r".+\.(display|HTML|Latex|Markdown|pprint)|(lk|lessonkit|plt)\.\w+")
 
 
 def as_python(code: str) -> str:
@@ -55,14 +55,11 @@ def read_before_bound(code: str) -> set[str]:
 
 
 def only_shows(code: str) -> bool:
-    """Whether a cell leaves nothing behind. Any call but a display may, as `model.fit(…)` does."""
-    return all(
-        isinstance(line, ast.Expr)
-        and (
-            not isinstance(line.value, ast.Call) or _SHOWING.fullmatch(ast.unparse(line.value.func))
-        )
-        for line in parse(code).body
-    )
+    """Whether a cell with outputs leaves nothing behind. A method may, as `model.fit(…)` does."""
+    lines = parse(code).body
+    calls = (n.value for n in lines if isinstance(n, ast.Expr) and isinstance(n.value, ast.Call))
+    methods = (ast.unparse(call.func) for call in calls if isinstance(call.func, ast.Attribute))
+    return all(isinstance(n, ast.Expr) for n in lines) and all(map(_SHOWING.fullmatch, methods))
 
 
 def indented(code: str) -> str:
