@@ -16,6 +16,9 @@ from lessonkit.notebooks.set_up import set_up_code
 from lessonkit.notebooks.words import quarto_words
 from lessonkit.read.model import Cell, Course, Lesson
 
+# Quarto gives this name to every kernel of its own.
+_NO_OBSERVABLE = "def ojs_define(**values):\n    pass  # only the web page uses them"
+
 
 def assemble(
     course: Course, lesson: Lesson, execution: Execution, editions: list[Edition]
@@ -23,19 +26,22 @@ def assemble(
     if not editions:
         return {}
     titles = [_title(edition, course, lesson, execution) for edition in editions]
-    text = "".join([*titles, source.markdown(course, lesson, execution)])
+    text = "".join([source.literature(lesson), *titles, source.markdown(course, lesson, execution)])
     document = pandoc.parse(text, course.root, Place(lesson.name))
     headings, body = document["blocks"][: len(titles)], document["blocks"][len(titles) :]
-    body = simplify(audience.for_notebook(body, course), course, lesson)
+    body = simplify(audience.for_notebook(body, course, lesson), course, lesson)
     outlines = [_outline(body, edition, lesson) for edition in editions]
 
     steps = {index: step for index, step in enumerate(lesson.steps) if isinstance(step, Cell)}
     code = [(part, steps[part.step]) for part in outlines[0] if isinstance(part, Code)]
-    code = [(part, cell) for part, cell in code if cells.runs(part, cell)]
+    code = [
+        (part, cell) for part, cell in code if cells.runs(part, cell, execution.results[part.step])
+    ]
     if faults := gaps.leaning_on_answers(code):
         raise CourseError(faults)
     packed = luggage.pack(course, lesson, execution, [cell for _, cell in code])
     has_exercises = any(part.exercise for part, _ in code)
+    feeds_observable = any("ojs_define" in cell.code for _, cell in code)
 
     notebooks = {}
     for edition, heading, parts in zip(editions, headings, outlines, strict=True):
@@ -47,8 +53,10 @@ def assemble(
             else:
                 result = execution.results[piece.step]
                 made += cells.from_lesson(piece, steps[piece.step], result, edition)
+        opening = int(bool(made) and made[0]["cell_type"] == "markdown")
+        if feeds_observable:
+            made.insert(opening, cells.folded(edition.words["hidden"], _NO_OBSERVABLE))
         if set_up := set_up_code(packed, edition, has_exercises):
-            opening = int(bool(made) and made[0]["cell_type"] == "markdown")
             made.insert(opening, cells.folded(edition.words["set-up"], set_up))
         notebooks[edition.path] = _as_json(made)
     return notebooks
@@ -70,7 +78,7 @@ def _outline(body: list[pandoc.Node], edition: Edition, lesson: Lesson) -> list[
     words = quarto_words(edition.language) | edition.words
     references = References(blocks, words)
     blocks = pandoc.rewrite(blocks, references.resolve)
-    return list(Outline(references, words, edition.solutions).parts(blocks))
+    return list(Outline(references, words, edition).parts(blocks))
 
 
 def _omissions(packed: luggage.Luggage, edition: Edition) -> list[pandoc.Node]:
