@@ -13,15 +13,23 @@ from lessonkit import fingerprints
 
 def load(path: Path) -> Any:
     """What `save` wrote, or None if it is missing or damaged."""
+    content = load_bytes(path)
+    return None if content is None else json.loads(content)
+
+
+def save(path: Path, value: Any) -> None:
+    save_bytes(path, json.dumps(value).encode())
+
+
+def load_bytes(path: Path) -> bytes | None:
     try:
         checksum, _, content = path.read_bytes().partition(b"\n")
     except OSError:
         return None
-    return json.loads(content) if checksum == fingerprints.of_bytes(content).encode() else None
+    return content if checksum == fingerprints.of_bytes(content).encode() else None
 
 
-def save(path: Path, value: Any) -> None:
-    content = json.dumps(value).encode()
+def save_bytes(path: Path, content: bytes) -> None:
     write(path, fingerprints.of_bytes(content).encode() + b"\n" + content)
 
 

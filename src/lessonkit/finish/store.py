@@ -3,9 +3,7 @@
 import hashlib
 import json
 import os
-import tempfile
 import time
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -13,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from lessonkit import toolchain
+from lessonkit import store, toolchain
 
 UNUSED_SECONDS = 30 * 24 * 3600
 
@@ -51,19 +49,10 @@ class Store:
         self.folder = folder
 
     def get(self, key: str) -> bytes | None:
-        try:
-            with (self.folder / key).open("rb") as entry:
-                checksum, data = entry.read(4), entry.read()
-        except OSError:
-            return None
-        return data if checksum == _checksum(data) else None
+        return store.load_bytes(self.folder / key)
 
     def put(self, key: str, data: bytes) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=self.folder)
-        with os.fdopen(handle, "wb") as entry:
-            entry.write(_checksum(data) + data)
-        Path(draft).replace(self.folder / key)
+        store.save_bytes(self.folder / key, data)
 
     def obtain(self, key: str, make: Callable[[], bytes]) -> bytes:
         data = self.get(key)
@@ -93,8 +82,3 @@ class ToolStore(Store):
             with suppress(OSError):  # another build may have pruned it first
                 if time.time() - entry.stat().st_mtime > UNUSED_SECONDS:
                     entry.unlink()
-
-
-def _checksum(data: bytes) -> bytes:
-    # Not starting from zero, so that a file of zeros does not pass.
-    return zlib.crc32(data, 1).to_bytes(4)
