@@ -34,6 +34,8 @@ class Document:
         slides = self.find(f"//div[{has_class('reveal')}]/div[{has_class('slides')}]")
         self.is_deck = bool(slides)
         self.content: Element = (slides or self.find("//main") or [self.root])[0]
+        self.formulas: dict[str, str] = {}
+        """The typeset HTML of each formula, by the text that stood in its place."""
         self._markup: list[str] = []
 
     def find(self, xpath: str) -> list[Element]:

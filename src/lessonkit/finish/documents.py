@@ -11,6 +11,7 @@ from lessonkit.finish import (
     maths,
     remote,
     search,
+    search_index,
 )
 from lessonkit.finish.document import Document
 from lessonkit.finish.raw_site import RawSite
@@ -23,8 +24,10 @@ def finish_documents(pages: Mapping[str, bytes], site: RawSite, store: Store) ->
     for document in documents:
         leftovers.inspect(document)
         addresses.make_relative(document)
+        search_index.take_without_asides(document)
     maths.typeset(documents, store)
     for document in documents:
+        search_index.spell_out_maths(document)
         remote.make_local(document)
         frame.load_as_classic_scripts(document)
         if frame.is_predictable(document):

@@ -112,6 +112,7 @@ def _insert(
         result = results[formula]
         delimited = span.attrib.pop("data-source", None)
         if "html" in result:
+            document.formulas[delimited or span.text or ""] = result["html"]
             document.fill(span, result["html"])
         elif delimited:  # it may never have been meant as maths
             span.text = delimited

@@ -1,12 +1,17 @@
 """Quarto's output folder, and addresses within it."""
 
+import json
 import posixpath
 import re
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote, unquote
 
 from lessonkit.finish.store import digest
 from lessonkit.store import files_under
+
+SEARCH_INDEX = "search.json"
 
 _OUTSIDE = re.compile(r"\s*(?:[a-zA-Z][a-zA-Z0-9+.-]*:|//)")
 
@@ -28,6 +33,14 @@ class RawSite:
         if path not in self._digests:
             self._digests[path] = digest(self.read(path)) if path in self.files else ""
         return self._digests[path]
+
+    @cached_property
+    def search_entries(self) -> dict[str, list[dict[str, Any]]]:
+        """By the document that they lead to."""
+        entries: dict[str, list[dict[str, Any]]] = {}
+        for entry in json.loads(self.read(SEARCH_INDEX)) if SEARCH_INDEX in self.files else []:
+            entries.setdefault(entry["href"].partition("#")[0], []).append(entry)
+        return entries
 
 
 def is_outside(url: str) -> bool:

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 OWN_FOLDER = "site_libs/lessonkit"
 """Where the files that this stage adds are published."""
@@ -47,6 +47,7 @@ class Record:
     """The characters that its maths needs of each KaTeX font."""
     files: dict[str, str] = field(default_factory=dict)
     """Files of its own to publish, by path in the site."""
+    search_entries: list[dict[str, Any]] = field(default_factory=list)
     self_contained: bool = False
     inputs: dict[str, str] = field(default_factory=dict)
     """The digests of the other raw files that it was made from."""

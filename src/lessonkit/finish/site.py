@@ -1,11 +1,12 @@
 """The finished site, put together from finished documents and the files that they need."""
 
+import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from lessonkit.faults import Fault
 from lessonkit.finish import libraries, links, own_files
-from lessonkit.finish.raw_site import RawSite
+from lessonkit.finish.raw_site import SEARCH_INDEX, RawSite
 from lessonkit.finish.record import Record
 from lessonkit.finish.store import Store, installation, key_of
 from lessonkit.read.model import Lesson
@@ -28,6 +29,8 @@ def assemble(
     made |= changed
     for name, record in records.items():
         made[name] = own_files.embedded(name, record, made)
+    if site.search_entries:
+        made[SEARCH_INDEX] = _search_index(records, site)
     _write(out, made, raw, kept - made.keys())
 
     broken = links.check(records, kept | made.keys())
@@ -45,7 +48,8 @@ def _records(names: list[str], site: RawSite, store: Store) -> dict[str, Record]
     keys: dict[str, str] = {}
     for name in names:
         html = site.read(name)
-        keys[name] = key_of(name, html, installation("vl_convert"), installation("plotly"))
+        indexed = json.dumps(site.search_entries.get(name))
+        keys[name] = key_of(name, html, indexed, installation("vl_convert"), installation("plotly"))
         entry = store.get(keys[name])
         record = Record.from_bytes(entry) if entry else None
         if record and all(site.digest(path) == seen for path, seen in record.inputs.items()):
@@ -60,6 +64,15 @@ def _records(names: list[str], site: RawSite, store: Store) -> dict[str, Record]
             records[name] = record
     prune(store.folder, {*keys.values(), *(key for r in records.values() for key in r.cache_keys)})
     return {name: records[name] for name in names}
+
+
+def _search_index(records: Mapping[str, Record], site: RawSite) -> bytes:
+    entries = [
+        entry
+        for name, raw in site.search_entries.items()
+        for entry in (records[name].search_entries if name in records else raw)
+    ]
+    return json.dumps(entries, ensure_ascii=False, separators=(",", ":")).encode()
 
 
 def _write(out: Path, made: Mapping[str, bytes], raw: Path, unchanged: Iterable[str]) -> None:

@@ -1,0 +1,53 @@
+"""A document's entries in the search index, which Quarto fills with all of its raw text."""
+
+import re
+from functools import cache
+
+from lessonkit.finish.document import Document, has_class
+from lessonkit.finish.maths_text import plain_text
+
+_NOTES = f"//aside[{has_class('notes')}]"
+_LINKS = f"//nav[{has_class('lk-links')}]"
+_TEX_MARKUP = re.compile(r"[\\^_{]")
+
+
+def take_without_asides(document: Document) -> None:
+    """Leave out speaker notes and the row of links, while they hold TeX as the entries do."""
+    entries = [dict(entry) for entry in document.site.search_entries.get(document.name, [])]
+    for aside in document.find(_NOTES if document.is_deck else _LINKS):
+        text = "".join(aside.xpath(".//text()[not(parent::style or parent::script)]")).strip()
+        whole_lines = rf"(?m)^ *{re.escape(_encoded(text))} *$"
+        for entry in entries:
+            entry["text"] = re.sub(whole_lines, "", entry["text"])
+    document.record.search_entries = entries
+
+
+def spell_out_maths(document: Document) -> None:
+    """Nothing marks a formula in an entry, so it is known by its TeX."""
+    formulas = {tex.strip(): html for tex, html in document.formulas.items()}
+    written = {tex for tex in formulas if _TEX_MARKUP.search(tex)}
+    if not (written and document.record.search_entries):
+        return
+    # Code is matched too, and kept, since `x_i` is a name there.
+    code = {element.text_content().strip() for element in document.find("//code")}
+    code = {text for text in code if _TEX_MARKUP.search(text)}
+    pattern = re.compile("|".join(map(re.escape, sorted(written | code, key=len, reverse=True))))
+
+    @cache
+    def reading(found: str) -> str:
+        return found if found in code else plain_text(formulas[found])
+
+    def spelt(text: str) -> str:
+        return pattern.sub(lambda match: reading(match[0]), text)
+
+    for entry in document.record.search_entries:
+        entry["title"], entry["section"] = spelt(entry["title"]), spelt(entry["section"])
+        entry["text"] = _encoded(spelt(entry["text"].replace("&lt;", "<").replace("&gt;", ">")))
+        if "crumbs" in entry:  # these are still Markdown
+            crumbs = (re.sub(r"\$(\S|\S.*?\S)\$(?!\d)", r"\1", crumb) for crumb in entry["crumbs"])
+            entry["crumbs"] = [spelt(crumb) for crumb in crumbs]
+
+
+def _encoded(text: str) -> str:
+    """As Quarto does it, which leaves an ampersand alone."""
+    return text.replace("<", "&lt;").replace(">", "&gt;")
