@@ -48,6 +48,10 @@ FILES = {
         :::
 
         Once more, @fig-gone; and [aside](#sec-aside).
+
+        $$\begin{align} a \label{bare} \\ b \tag{7} \end{align}$$
+
+        By \eqref{bare}.
     """,
     "_part.qmd": """
         ::: {.callout-note}
@@ -99,6 +103,7 @@ EXPECTED = [
     ("index.qmd:26", r"\includegraphics is not allowed"),
     ("index.qmd:32", "the cross-reference @fig-gone matches no label"),
     ("index.qmd:32", "in slides.html, the link to #sec-aside matches no heading"),
+    ("index.qmd:36", r"\eqref{bare} matches no number"),
     ("notes/cited.qmd:2", r"Undefined control sequence: \alhpa"),
     ("notes/cited.qmd:8", "the citation @unknown is not in the bibliography"),
     ("notes/cited.qmd:8", "{{< meta auhtor >}} has no value"),

@@ -40,11 +40,13 @@ FILES = {
         A zebra[^note] finds $\argmin_{w \in \R} \N{w} < \mathbf{X}^\top \mathcal{L}$.
 
         $$ \underbrace{\sum_{i=1}^n \left( \frac{y_i - \hat y_i}{2} \right)^2}_{\text{loss}}
-        $$ {#eq-regressão}
+        \label{loss} $$ {#eq-regressão}
 
         \begin{align}
         a &= b \label{first} \\ c &= \mbox{d}
         \end{align}
+
+        [See \eqref{loss}, $\eqref{loss}$ or \ref{loss}.]{#references}
 
         By @eq-regressão; ask @somebody, use `:::` or pkg:::name, and see `{{python}} x`.
 
@@ -163,6 +165,12 @@ def test_all_maths_is_typeset_and_readable_aloud(built, name):
     assert "or $5 and $6" in html.get_element_by_id("raw").text_content()
     assert html.get_element_by_id("raw").cssselect(".katex")
     assert not [script for script in html.xpath("//script/@src") if "katex" in script]
+
+
+@pytest.mark.parametrize("name", ["index.html", "slides.html"])
+def test_a_tex_reference_shows_its_equations_number(built, name):
+    shown = built.html(name).cssselect("#references .katex-html")
+    assert [reference.text_content() for reference in shown] == ["(1)", "(1)", "1"]
 
 
 def test_an_authors_own_html_is_untouched(site):

@@ -115,6 +115,13 @@ local function Header(heading)
   end
 end
 
+-- Pandoc hands a bare \eqref or \ref to MathJax, but for KaTeX drops it from the sentence.
+local function RawInline(raw)
+  local is_reference = raw.format == "tex" and (raw.text:match("^\\eqref{") or raw.text:match("^\\ref{"))
+  local method = PANDOC_WRITER_OPTIONS.html_math_method
+  return is_reference and (method.method or method) == "katex" and pandoc.Math("InlineMath", raw.text) or nil
+end
+
 local function is_pause(block)
   return block.t == "Para" and #block.content == 5 and pandoc.utils.stringify(block) == ". . ."
 end
@@ -161,7 +168,7 @@ local function Pandoc(doc)
     stylesheets = { "lessonkit.css" },
     meta = on_slides and links.page and { ["lessonkit-page"] = pandoc.utils.stringify(links.page) } or nil,
   })
-  doc.blocks = doc.blocks:walk({ Div = Div, Span = Span, Header = Header, Para = Para })
+  doc.blocks = doc.blocks:walk({ Div = Div, Span = Span, Header = Header, Para = Para, RawInline = RawInline })
   if on_slides then
     doc.blocks = with_notes_before_pauses(doc.blocks)
     return doc
