@@ -11,8 +11,6 @@ import pytest
 from playwright.sync_api import expect
 from scratch_course import LESSONKIT, ScratchCourse
 
-from lessonkit.browser import chromium
-
 LESSON = """
 ---
 title: T
@@ -52,12 +50,6 @@ def previewed(tmp_path_factory):
         course.address = next(m[0] for line in process.stdout if (m := re.search(r"http\S+", line)))
         yield course
         process.kill()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as opened:
-        yield opened
 
 
 def test_an_edit_an_error_drift_and_their_repair_arrive(previewed, browser):

@@ -7,8 +7,6 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from lessonkit.browser import chromium
-
 SUB_PATH = "/people/ana/course/"
 PATIENCE = 60_000
 
@@ -63,12 +61,6 @@ def host(site):
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         yield server
         server.shutdown()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
-        yield running
 
 
 @pytest.fixture

@@ -8,8 +8,6 @@ import pytest
 from filelock import FileLock
 from scratch_course import REPOSITORY, ScratchCourse
 
-from lessonkit.browser import chromium
-
 CONFIG = """
 project: {type: website, render: [gallery.qmd, explored.qmd]}
 lessonkit: {theme: true}
@@ -31,12 +29,6 @@ def gallery(tmp_path_factory):
                 shutil.copy(lesson, root)
             course.run("build")
     return course
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
 
 
 class Reader:

@@ -3,11 +3,9 @@
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import expect
 from scratch_course import ScratchCourse
 
 from lessonkit.audit.visit import visit
-from lessonkit.browser import chromium
 
 CONFIG = """
 project:
@@ -181,13 +179,6 @@ def designed(tmp_path_factory):
     course.write("lessons/span.qmd", LESSON)
     course.run("build", "--pdf")
     return course
-
-
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=20_000)  # a page may load slowly while other tests build
-    with chromium() as started:
-        yield started
 
 
 @pytest.fixture
