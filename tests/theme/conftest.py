@@ -149,7 +149,7 @@ lk.quiz(
     lk.choice("Which way?", {"Up </script>": sag > 0, "Down": sag < 0}, explanation="Gravity."),
     lk.choice("Which are even?", {2: True, 3: False, 4: True}),
     lk.numeric("How many bolts?", 1500),
-    lk.numeric("What share is steel?", lk.percent(0.93)),
+    lk.numeric("What share is steel?", lk.percent(0.934, 0), tolerance=0.001),
 )
 ```
 

@@ -185,8 +185,9 @@ def test_numeric_replies_are_read_as_people_write_them(designed, show):
     assert sag.locator("legend .katex").count() == 1
     for reply in ("1500", "1,500", "1 500", "1.500,0", "1.5 x 10^3"):
         assert "Right" in verdict(bolts, reply), reply
-    for reply in ("93", "93 %", "0,93"):
+    for reply in ("93", "93 %", "0,93", "93.4"):  # as it is shown, or within the tolerance
         assert "Right" in verdict(share, reply), reply
+    assert "Not quite" in verdict(share, "93.1")
 
 
 def test_choices_by_pointer(designed, show):

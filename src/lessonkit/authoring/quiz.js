@@ -17,11 +17,14 @@
       if (!inputs.some((input) => input.checked)) return "Choose an answer first.";
       return inputs.every((input) => input.checked === "right" in input.dataset);
     }
-    const { value, dataset: { answer, tolerance, percent } } = inputs[0];
+    const { value, dataset: { answer, tolerance, percent, shown } } = inputs[0];
     const replies = readings(value.replace(/%\s*$/, ""));
     if (value.includes("%") || percent !== undefined) replies.push(...replies.map((reply) => reply / 100));
     if (!replies.length) return "Type a number, such as −1.5 or 2/3.";
-    return replies.some((reply) => Math.abs(reply - answer) <= tolerance * (1 + 1e-9) + Math.abs(answer) * 1e-12);
+    const near = (target, within) => replies.some((reply) => Math.abs(reply - target) <= within + Math.abs(target) * 1e-12);
+    // The answer as the explanation shows it is right, however roughly its author rounded it.
+    const rounded = readings(shown.replace("%", "")).at(-1) / (percent === undefined ? 1 : 100);
+    return near(answer, tolerance * (1 + 1e-9)) || near(rounded, 0);
   }
 
   for (const form of document.querySelectorAll(".lk-question:has(button[hidden])")) {

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from html import escape
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any
@@ -124,7 +125,7 @@ def numeric(
         hint = f'placeholder="± {within}" ' if tolerance and not whole else ""
     controls = (
         f'<input type="text" aria-label="Your answer" autocomplete="off" spellcheck="false" {hint}'
-        f'data-answer="{target!r}" data-tolerance="{within}">'
+        f'data-answer="{target!r}" data-tolerance="{within}" data-shown="{escape(_text(shown))}">'
     )
     return Question(question, controls, [], [shown], explanation)
 
