@@ -2,6 +2,7 @@
 
 import re
 
+import lxml.html
 import pytest
 from colab_like import ColabLike, printed, read, sources
 from scratch_course import ScratchCourse
@@ -10,7 +11,7 @@ from lessonkit.notebooks.syntax import read_before_bound
 
 PARTS = r'''
 ---
-format: {html: default, ipynb: default}
+format: {html: default, revealjs: default, ipynb: default}
 ---
 
 :::: {.exercise label="Task"}
@@ -81,6 +82,16 @@ assert fourth
 ```
 :::::
 
+::: {.notes}
+```{python}
+"SPEAKER".lower()
+```
+:::
+
+<aside class="notes">
+SPEAKER, in the way of reveal.js.
+</aside>
+
 ```{python}
 print("the end")
 ```
@@ -101,6 +112,14 @@ def test_the_student_gets_a_gap_for_each_answer_and_no_solution(site):
     gaps = re.findall(r"(\w+) = \.\.\.", "\n".join(sources(notebook, "code")))
     assert gaps == ["text", "second", "third", "fourth"]
     assert "**Task 1**" in sources(notebook, "markdown")[0]
+
+
+def test_the_page_folds_every_answer_and_only_the_deck_has_the_notes(site):
+    page = lxml.html.parse(site / "index.html").find(".//main")
+    assert len(page.find_class("lk-answer")) == 3
+    assert not page.xpath(".//text()[contains(., 'SOLVED')][not(ancestor::details)]")
+    assert "SPEAKER" not in page.text_content() and "the end" in page.text_content()
+    assert "way of reveal.js" in (site / "index-slides.html").read_text(encoding="utf-8")
 
 
 def test_the_solutions_hold_what_the_page_shows_and_pass_their_checks(site, tmp_path):

@@ -1,16 +1,18 @@
 """Keeps what a notebook's reader should see: the page's content, in one language."""
 
+import re
 from collections.abc import Iterator
 
 from lessonkit.faults import CourseError, Fault, Place
-from lessonkit.notebooks import pandoc
+from lessonkit.notebooks import pandoc, syntax
 from lessonkit.notebooks.editions import Edition
 from lessonkit.notebooks.pandoc import Node, classes, options
 from lessonkit.notebooks.source import CAPTION, meta
-from lessonkit.read.model import Course, Lesson
+from lessonkit.read.model import Cell, Course, Lesson
 
 UNSEEN = "lessonkit-unseen"
 """The class of a div of cells that ran for the page but are not shown on it."""
+_RAW_NOTES = re.compile(r"""<aside class=["']?notes["'>]""")
 
 
 def for_notebook(blocks: list[Node], course: Course, lesson: Lesson) -> list[Node]:
@@ -24,9 +26,33 @@ def for_notebook(blocks: list[Node], course: Course, lesson: Lesson) -> list[Nod
         return [
             pandoc.node("Div", [["", [UNSEEN, *["answer"] * (cell in answers)], []], [cell]])
             for cell in pandoc.cells_in(element)
+            if "notes" not in classes(element) or _is_needed(cell, lesson)
         ]
 
-    return list(pandoc.rewrite(blocks, visible))
+    return list(pandoc.rewrite(_with_raw_notes_as_divs(blocks), visible))
+
+
+def _is_needed(mark: Node, lesson: Lesson) -> bool:
+    """A cell of the speaker's is published only if it defines a name, or if its author says so."""
+    cell = lesson.steps[pandoc.step_of(mark) or 0]
+    assert isinstance(cell, Cell)
+    return bool(cell.options.get("in-notebook")) or not syntax.only_expressions(cell.code)
+
+
+def _with_raw_notes_as_divs(blocks: list[Node]) -> list[Node]:
+    """Pandoc leaves `<aside class="notes">` as two tags around ordinary blocks."""
+    outside: list[Node] = []
+    into = outside
+    for block in blocks:
+        raw = block["c"][1] if block["t"] == "RawBlock" else ""
+        if _RAW_NOTES.match(raw):
+            outside.append(pandoc.node("Div", [["", ["notes"], []], into := []]))
+        if block["t"] == "Div":
+            block = pandoc.node("Div", [block["c"][0], _with_raw_notes_as_divs(block["c"][1])])
+        into.append(block)
+        if "</aside>" in raw:
+            into = outside
+    return outside
 
 
 def in_language(blocks: list[Node], edition: Edition, lesson: Lesson) -> list[Node]:

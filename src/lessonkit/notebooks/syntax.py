@@ -54,12 +54,16 @@ def read_before_bound(code: str) -> set[str]:
     return needed
 
 
+def only_expressions(code: str) -> bool:
+    return all(isinstance(line, ast.Expr) for line in parse(code).body)
+
+
 def only_shows(code: str) -> bool:
     """Whether a cell with outputs leaves nothing behind. A method may, as `model.fit(…)` does."""
     lines = parse(code).body
     calls = (n.value for n in lines if isinstance(n, ast.Expr) and isinstance(n.value, ast.Call))
     methods = (ast.unparse(call.func) for call in calls if isinstance(call.func, ast.Attribute))
-    return all(isinstance(n, ast.Expr) for n in lines) and all(map(_SHOWING.fullmatch, methods))
+    return only_expressions(code) and all(map(_SHOWING.fullmatch, methods))
 
 
 def indented(code: str) -> str:

@@ -30,7 +30,13 @@ local function slide_anchors(blocks)
 end
 
 local function is_answer(block)
-  return block.t == "Div" and block.classes:includes("answer")
+  return block.t == "Div" and block.classes:includes("answer") and not block.classes:includes("lk-answered")
+end
+
+local function has_answer(div)
+  local found = false
+  div:walk({ Div = function(inner) found = found or is_answer(inner) end })
+  return found
 end
 
 local function folded(answer, words)
@@ -40,6 +46,7 @@ local function folded(answer, words)
     pandoc.RawInline("html", "</summary>"),
   })
   answer.attributes.label = nil
+  answer.classes:insert("lk-answered") -- so that a panel around this one leaves it alone
   return { html('<details class="lk-answer">'), summary, answer, html("</details>") }
 end
 
@@ -56,11 +63,12 @@ local function panel(div, kind)
   for _, block in ipairs(div.content) do
     if is_answer(block) and on_slides and kind == "predict" then
       block.attributes.label = nil
-      block.classes:extend({ "lk-answer", "fragment" })
+      block.classes:extend({ "lk-answer", "lk-answered", "fragment" })
       after:insert(block)
     else
-      (#after > 0 and after or inside):extend(
-        is_answer(block) and folded(block, PANELS[kind].reveal) or { block })
+      (#after > 0 and after or inside):extend(pandoc.Blocks({ block }):walk({
+        Div = function(inner) return is_answer(inner) and folded(inner, PANELS[kind].reveal) or nil end,
+      }))
     end
   end
   div.attributes.label = nil
@@ -98,7 +106,7 @@ local function Div(div)
     return div.content
   end
   for kind in pairs(PANELS) do
-    if div.classes:includes(kind) and (presented or div.content:find_if(is_answer)) then
+    if div.classes:includes(kind) and (presented or has_answer(div)) then
       return panel(div, kind)
     end
   end
@@ -128,6 +136,17 @@ end
 
 local function Para(paragraph)
   return presented and not on_slides and is_pause(paragraph) and {} or nil
+end
+
+-- reveal.js's own way to write notes, which Pandoc leaves as two tags around ordinary blocks.
+local function without_raw_notes(blocks)
+  local within = false
+  return blocks:filter(function(block)
+    local raw = block.t == "RawBlock" and block.text or ""
+    local is_note = within or raw:match("^<aside class=[\"']?notes[\"'>]") ~= nil
+    within = is_note and not raw:find("</aside>", 1, true)
+    return not is_note
+  end)
 end
 
 -- Speaker view withholds notes that follow a pause until that step, when it is too late.
@@ -173,6 +192,7 @@ local function Pandoc(doc)
     doc.blocks = with_notes_before_pauses(doc.blocks)
     return doc
   end
+  if presented then doc.blocks = doc.blocks:walk({ Blocks = without_raw_notes }) end
   if links.slides then
     for _, heading in ipairs(doc.blocks:filter(starts_slide)) do
       heading.classes:insert("lk-has-slide")
