@@ -11,6 +11,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
+from lessonkit import store
 from lessonkit.faults import SetupError
 
 QUARTO_VERSION = "1.9.38"
@@ -102,9 +103,7 @@ def _install(prefix: Path, receipt: Path) -> None:
             raise SetupError(
                 f"could not install Quarto ({error}); the first run needs to reach conda-forge"
             ) from error
-        draft = receipt.with_suffix(".part")
-        draft.write_text(json.dumps(_activation_variables(prefix)), encoding="utf-8")
-        draft.replace(receipt)
+        store.write(receipt, json.dumps(_activation_variables(prefix)).encode())
 
 
 def _activation_variables(prefix: Path) -> dict[str, str]:

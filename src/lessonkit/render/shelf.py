@@ -1,7 +1,6 @@
 """Rendered files, kept once each under the digest of their content."""
 
 import shutil
-import threading
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -37,11 +36,9 @@ class Shelf:
     def add_file(self, file: Path) -> str:
         digest = self._digests.of(file)
         if not self._has(digest):
-            Path(shutil.copyfile(file, self._draft())).replace(self.path(digest))
+            with store.replacing(self.path(digest)) as draft:
+                shutil.copyfile(file, draft)
         return digest
-
-    def _draft(self) -> Path:
-        return self._files / f"draft-{threading.get_ident()}"
 
     def recall(self, key: str) -> Manifest | None:
         manifest: Manifest | None = store.load(self._manifests / key)
