@@ -39,7 +39,9 @@ class Mentions:
         return {name: self._files[name] for name in sorted(names)}
 
     def _named_in(self, text: str) -> set[str]:
-        words = {word.rstrip(".") for word in _WORD.findall(f"{text} {unquote(text)}")}
+        written = set(_WORD.findall(text))
+        decoded = _WORD.findall(unquote(" ".join(word for word in written if "%" in word)))
+        words = {word.rstrip(".") for word in (*written, *decoded)}
         return {name for word in words & self._by_word.keys() for name in self._by_word[word]}
 
     def _closure(self, pending: set[str], found: set[str]) -> set[str]:
