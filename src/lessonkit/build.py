@@ -1,5 +1,6 @@
 """The whole pipeline, with each lesson's rendering started as soon as it has run."""
 
+from collections.abc import Set
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -63,7 +64,8 @@ def build(space: Workspace, files: Survey, *, pdf: bool) -> None:
     progress.say("\n".join([*draft.pins.changes, f"Built {course.output_dir}"]))
 
 
-def make_draft(space: Workspace, reading: Reading) -> Draft:
+def make_draft(space: Workspace, reading: Reading, postponed: Set[str] = frozenset()) -> Draft:
+    """`postponed` names combined decks to leave out."""
     course, faults = reading.course, list(reading.faults)
     runner = Runner(space, course, afresh=False)
     pins, shelf = Gate(course, runner, "build"), Shelf(space.folder / "rendered", space.digests)
@@ -72,7 +74,7 @@ def make_draft(space: Workspace, reading: Reading) -> Draft:
         plan = _run_while_rendering(space, reading, runner, renderer, pins)
         executions = runner.executions()
         notebooks = threads.submit(notebook_files, plan, executions, shelf)
-        renders, render_faults = renderer.render_all(plan, plan.jobs(executions))
+        renders, render_faults = renderer.render_all(plan, plan.jobs(executions, postponed))
         notebook_keys, extras, notebook_faults = notebooks.result()
     if plan.files.keys() != reading.files.keys() and course.config["project"].get("resources"):
         course = replace(course, resources=read_course(space, plan.files)[0].resources)
@@ -92,12 +94,13 @@ def make_draft(space: Workspace, reading: Reading) -> Draft:
     documents = {path: lesson for path, lesson in wanted.items() if path in site}
     folder, finish_faults = _finish(space, course, shelf, site, documents)
     unread = set(course.inputs) - {each.name for each in course.lessons} - set(course.drafts)
-    missing = {Path(name).stem for name in (*(wanted.keys() - documents.keys()), *unread)}
+    absent = (wanted.keys() - documents.keys()) | unread
+    missing, is_whole = {Path(name).stem for name in absent}, absent <= postponed
     # A link to a page that another fault held back is no fault of its own.
     faults += [f for f in finish_faults if not any(f"{stem}." in f.message for stem in missing)]
-    if not missing:
+    if is_whole:
         shelf.prune(space.scratch.name, renderer.keys | notebook_keys, site)
-    return Draft(folder, documents, not missing, faults, review, plan, runner)
+    return Draft(folder, documents, is_whole, faults, review, plan, runner)
 
 
 def _run_while_rendering(

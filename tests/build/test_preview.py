@@ -4,6 +4,7 @@ import http.client
 import re
 import signal
 import subprocess
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import psutil
@@ -38,18 +39,26 @@ First words, at `{python} pylib.ETA`.
 PATIENCE = 120_000
 
 
+@contextmanager
+def previewing(course):
+    command = [*LESSONKIT, "preview", "--no-browser"]
+    with subprocess.Popen(command, cwd=course.root, stdout=subprocess.PIPE, text=True) as process:
+        course.process = process
+        course.address = next(m[0] for line in process.stdout if (m := re.search(r"http\S+", line)))
+        try:
+            yield course
+        finally:
+            process.kill()
+
+
 @pytest.fixture(scope="module")
 def previewed(tmp_path_factory):
     course = ScratchCourse(tmp_path_factory.mktemp("preview"))
     course.write("pylib.py", "ETA = 0.125\n")
     course.write("index.qmd", LESSON)
     course.run("accept")
-    command = [*LESSONKIT, "preview", "--no-browser"]
-    with subprocess.Popen(command, cwd=course.root, stdout=subprocess.PIPE, text=True) as process:
-        course.process = process
-        course.address = next(m[0] for line in process.stdout if (m := re.search(r"http\S+", line)))
+    with previewing(course):
         yield course
-        process.kill()
 
 
 def test_an_edit_an_error_drift_and_their_repair_arrive(previewed, browser):
@@ -77,6 +86,26 @@ def test_an_edit_an_error_drift_and_their_repair_arrive(previewed, browser):
     previewed.write("pylib.py", "ETA = 0.125\n")
     expect(page.locator("main")).to_contain_text("at 0.125", timeout=PATIENCE)
     expect(faults).to_be_hidden()
+
+
+def test_a_combined_deck_is_made_only_while_a_browser_wants_it(course, browser):
+    decks = "lessonkit: {decks: {all.html: {title: All, lessons: [index.qmd]}}}"
+    course.write("_quarto.yml", f"project: {{type: website}}\n{decks}")
+    course.write("index.qmd", "---\ntitle: T\n---\n\n## One\n\nFirst words. See [all](all.html).")
+    with previewing(course):
+        tab = browser.new_page()
+        tab.goto(course.address)
+        course.edit("index.qmd", "First", "Second")
+        expect(tab.locator("main")).to_contain_text("Second words", timeout=PATIENCE)
+        expect(tab.locator("#lessonkit-faults")).to_be_hidden()
+
+        tab.goto(f"{course.address}all.html", timeout=PATIENCE)
+        assert "Second words" in tab.locator(".slides").text_content()
+        course.edit("index.qmd", "Second", "Third")
+        expect(tab.locator(".slides")).to_contain_text("Third words", timeout=PATIENCE)
+        course.process.send_signal(signal.SIGINT)
+        builds = course.process.stdout.read().split("Up to date")[:-1]
+    assert ["Rendered all.html" in said for said in builds] == [False, True, True]
 
 
 @pytest.mark.parametrize(

@@ -26,6 +26,10 @@ class Server(ThreadingHTTPServer):
         self.version = ""
         """Differs whenever the site may."""
         self.faults: list[str] = []
+        self.postponed: set[str] = set()
+        """Combined decks that the site lacks until they are asked for, as they are slow to make."""
+        self.asked_for: set[str] = set()
+        """The paths that browsers have asked for since the site last changed."""
         self.changed = threading.Condition()
         try:
             super().__init__((HOST, port or USUAL_PORT), _Handler)
@@ -36,11 +40,18 @@ class Server(ThreadingHTTPServer):
                 ) from None
             super().__init__((HOST, 0), _Handler)
 
-    def announce(self, faults: list[str], *, rebuilt: bool) -> None:
+    def announce(self, faults: list[str], postponed: set[str], *, reload: bool) -> None:
         with self.changed:
-            self.faults = faults
-            self.version = secrets.token_hex(8) if rebuilt else self.version
+            self.faults, self.postponed = faults, postponed
+            if reload:
+                self.version = secrets.token_hex(8)
+                self.asked_for &= postponed
             self.changed.notify_all()
+
+    def wait_for(self, name: str) -> None:
+        with self.changed:
+            self.asked_for.add(name)
+            self.changed.wait_for(lambda: name not in self.postponed)
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -57,6 +68,7 @@ class _Handler(BaseHTTPRequestHandler):
             elif path == _SCRIPT:
                 self._send(Path(__file__).with_name("live.js").read_bytes(), "live.js")
             else:
+                self.server.wait_for(path.lstrip("/"))
                 self._send_file(path)
 
     def _send_file(self, path: str) -> None:

@@ -44,7 +44,7 @@ def preview(space: Workspace, port: int | None, *, open_browser: bool) -> None:
         store.remove(space.scratch / "site")
         with Server(space.scratch / "site", port) as server:
             threading.Thread(target=server.serve_forever, daemon=True).start()
-            seen = _rebuild(space, server)
+            seen = _rebuild(space, server, may_reload=True)
             address = f"http://{HOST}:{server.server_port}/"
             progress.say(f"Previewing at {address} (Ctrl+C stops)")
             if open_browser:
@@ -62,8 +62,9 @@ def _watch(space: Workspace, server: Server, seen: _Seen) -> None:
         rust_timeout=_MILLISECONDS_BETWEEN_LOOKS,
         yield_on_timeout=True,
     ):
-        while _has_changed(space, seen):
-            seen = _rebuild(space, server)
+        while (edited := _has_changed(space, seen)) or server.postponed & server.asked_for:
+            # A reload would call back the tab that is on its way to a postponed deck.
+            seen = _rebuild(space, server, may_reload=edited)
 
 
 def _has_changed(space: Workspace, seen: _Seen) -> bool:
@@ -79,15 +80,20 @@ def _pins(space: Workspace) -> Survey:
     return {name: space.digests.of(folder / name) for name in store.files_under(folder)}
 
 
-def _rebuild(space: Workspace, server: Server) -> _Seen:
+def _rebuild(space: Workspace, server: Server, *, may_reload: bool) -> _Seen:
     """Nothing is pinned or published: results change freely while an author drafts."""
     with space.locked():
         seen, rebuilt = _Seen(survey(space.root, space.digests), _pins(space)), False
         space.renew_helpers()
+        postponed = set[str]()
         try:
             reading = read(space, seen.files, afresh=False, with_drafts=True)
             seen.files = reading.files
-            draft = make_draft(space, reading)
+            # An index is asked for by its folder's name.
+            decks = {name for name in reading.course.settings.decks if "index.html" not in name}
+            postponed = decks - server.asked_for.copy()
+            draft = make_draft(space, reading, postponed)
+            postponed -= draft.documents.keys()
             _note_what_lessons_did(space, draft, seen)
             faults = [str(fault) for fault in sorted(set(draft.faults))]
             if rebuilt := draft.is_whole or not server.site.exists():
@@ -96,7 +102,7 @@ def _rebuild(space: Workspace, server: Server) -> _Seen:
             faults = [str(fault) for fault in error.faults]
         except (SetupError, OSError) as error:  # a file may vanish while an editor saves it
             faults = [f"lessonkit: {error}"]
-    server.announce(faults, rebuilt=rebuilt)
+    server.announce(faults, postponed, reload=rebuilt and may_reload)
     progress.say("\n".join([*faults, "Waiting for a repair" if faults else "Up to date"]))
     return seen
 

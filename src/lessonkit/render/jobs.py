@@ -1,7 +1,7 @@
 """Divide a course into the commands that Quarto has to run, each with a key for its cache."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,11 +44,14 @@ class Plan:
             "manuscript",
         ) or bool(course.config.get("website", {}).get("llms-txt"))
 
-    def jobs(self, executions: Mapping[str, Execution]) -> list[Job]:
+    def jobs(self, executions: Mapping[str, Execution], postponed: Set[str]) -> list[Job]:
         """For every document whose lessons all have an execution."""
         ready = [lesson for lesson in self.course.lessons if lesson.name in executions]
         decks_ready = [deck for deck in self.combined if self.is_ready(deck, executions)]
         if not self.is_indivisible:
+            decks_ready = [
+                deck for deck in decks_ready if deck.outputs["revealjs"] not in postponed
+            ]
             return [
                 job for each in (*ready, *decks_ready) for job in self.jobs_of(each, executions)
             ]
