@@ -4,6 +4,7 @@ import ast
 import re
 import symtable
 import warnings
+from functools import lru_cache
 
 _AROUND_PYTHON = re.compile(r"\A(?:\s*%%(?:capture|prun|time|timeit)\b.*)+")
 _SHOWING = re.compile(r".+\.(display|HTML|Latex|Markdown|pprint)|(lk|lessonkit|plt)\.\w+")
@@ -20,6 +21,7 @@ def as_python(code: str) -> str:
     return python if _parses(python) else ""
 
 
+@lru_cache(1024)  # each notebook reads the same library
 def parse(code: str) -> ast.Module:
     with warnings.catch_warnings(action="ignore"):
         return ast.parse(as_python(code))
