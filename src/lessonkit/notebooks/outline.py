@@ -148,7 +148,7 @@ class Outline:
             cells.extend(part for part in parts if isinstance(part, Code))
             return [part for part in parts if not isinstance(part, Code)]
 
-        yield pandoc.rewrite_outermost(block, flat)
+        yield pandoc.rewrite(block, flat, outermost=True)
         yield from cells
 
 

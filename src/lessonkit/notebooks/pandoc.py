@@ -3,6 +3,7 @@
 import json
 import subprocess
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -93,29 +94,24 @@ def descend(tree: Any) -> Iterator[Node]:
             yield from descend(child)
 
 
-def rewrite(tree: Any, change: Callable[[Node], list[Node] | None]) -> Any:
-    """A copy in which `change` has replaced elements, children first. None keeps an element."""
+def rewrite(
+    tree: Any, change: Callable[[Node], list[Node] | None], *, outermost: bool = False
+) -> Any:
+    """A copy in which `change` has replaced elements. None keeps an element.
+
+    Children go first; or with `outermost`, parents do, and a replacement is not entered.
+    """
+    within = partial(rewrite, change=change, outermost=outermost)
     if isinstance(tree, dict):
-        return tree | {"c": rewrite(tree["c"], change)} if "c" in tree else tree
+        return tree | {"c": within(tree["c"])} if "c" in tree else tree
     if not isinstance(tree, list):
         return tree
     rewritten: list[Any] = []
-    for child in (rewrite(child, change) for child in tree):
+    for child in tree if outermost else map(within, tree):
         replacement = change(child) if isinstance(child, dict) and "t" in child else None
-        rewritten += [child] if replacement is None else replacement
-    return rewritten
-
-
-def rewrite_outermost(tree: Any, change: Callable[[Node], list[Node] | None]) -> Any:
-    """As `rewrite`, but parents first, and not within an element that was replaced."""
-    if isinstance(tree, dict):
-        return tree | {"c": rewrite_outermost(tree["c"], change)} if "c" in tree else tree
-    if not isinstance(tree, list):
-        return tree
-    rewritten: list[Any] = []
-    for child in tree:
-        replacement = change(child) if isinstance(child, dict) and "t" in child else None
-        rewritten += [rewrite_outermost(child, change)] if replacement is None else replacement
+        if replacement is None:
+            replacement = [within(child) if outermost else child]
+        rewritten += replacement
     return rewritten
 
 
