@@ -58,7 +58,7 @@ function setup(sim) {
       legs(walked, ""),
       walked.slice(1, 40).map((w) => map.dot(w, "descent", 3)),
       `<path class="cross" d="M${map.x(best[0]) - 6} ${map.y(best[1])}h12m-6-6v12"/>`,
-      map.text(best, "minimum", "end", [-9, -7]),
+      map.text(best, "minimum", "middle", [0, -12]),
       map.text([map.view.x[1], map.view.y[1]], `condition number ${n(condition, 1)}`, "guide end", [-7, 17]),
       handle(map, weights[0]),
       map.text(weights[0], now ? "start" : "drag the start", "middle", [0, 27]),
