@@ -7,8 +7,9 @@ function player(sim, hasEnded) {
     run.textContent = "Run";
   };
   const tick = () => {
+    if (!sim.offsetParent || sim.closest("section.past, section.future")) return stop();
     advance();
-    if (hasEnded() || !sim.offsetParent || sim.closest("section.past, section.future")) return stop();
+    if (hasEnded()) return stop();
     timer = setTimeout(tick, Math.max(16, 400 * 0.88 ** sim.state.steps));
   };
   const run = sim.button("Run", () => {

@@ -141,14 +141,28 @@ def test_a_clicker_and_escape_give_the_keys_back_to_the_deck(reader):
     assert reader.slide() == "overfitting"
 
 
-def test_run_steps_until_paused_or_left(reader):
+def test_run_steps_until_paused_or_left(open_reader):
+    reader = open_reader("gallery-slides.html", has_touch=True)
     simulator = reader.turn_to("surface")
-    simulator.get_by_role("button", name="Reset").tap()
+    # On the real clock a step can come and go between two looks.
+    reader.page.clock.install(time=0)
+    reader.page.clock.pause_at(3600)
+
+    def steps_after(seconds):
+        reader.page.clock.run_for(1000 * seconds)
+        return reader.state("surface")["steps"]
+
     simulator.get_by_role("button", name="Run").tap()
-    simulator.get_by_text("Step 3 uses").wait_for()
-    reader.turn_to("rate")
-    simulator.locator("button", has_text="Run").wait_for(state="attached")
-    assert 2 <= reader.state("surface")["steps"] < 400
+    assert steps_after(1) == 4
+    simulator.get_by_role("button", name="Pause").tap()
+    assert steps_after(5) == 4
+    assert simulator.get_by_text("Step 5 uses").is_visible()
+
+    simulator.get_by_role("button", name="Run").tap()
+    assert steps_after(0) == 5
+    reader.page.keyboard.press("PageDown")
+    assert steps_after(5) == 5
+    assert simulator.locator("button", has_text="Run").count() == 1
 
 
 def test_nothing_leaves_its_slide_or_is_too_small(reader):
