@@ -102,8 +102,8 @@ def _rebuild(space: Workspace, server: Server, *, may_reload: bool) -> _Seen:
             faults = [str(fault) for fault in error.faults]
         except (SetupError, OSError) as error:  # a file may vanish while an editor saves it
             faults = [f"lessonkit: {error}"]
-    server.announce(faults, postponed, reload=rebuilt and may_reload)
     progress.say("\n".join([*faults, "Waiting for a repair" if faults else "Up to date"]))
+    server.announce(faults, postponed, reload=rebuilt and may_reload)
     return seen
 
 
