@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import lxml.html
 import numpy as np
 import pandas as pd
@@ -28,6 +30,19 @@ def test_a_data_frame_keeps_an_index_that_says_something():
     frame = pd.DataFrame({"model": ["ridge"], "rmse": [0.5]})
     expected = [["model", "rmse"], ["ridge", "0.50"]]
     assert cells(lk.table(frame, 2)) == cells(lk.table(frame.set_index("model"), 2)) == expected
+
+
+def test_a_decimal_gets_its_digits_as_a_float_does():
+    table = lk.table({"price": [Decimal("-1.005"), Decimal(2)]}, digits=2)
+    assert (cells(table), table.numeric) == ([["price"], ["−1.01"], ["2.00"]], [True])
+
+
+def test_headers_of_several_levels_read_as_words():
+    frame = pd.DataFrame({"model": ["ridge", "ridge"], "rmse": [1.0, 2.0]})
+    summary = frame.groupby("model").agg({"rmse": ["mean", "max"]})
+    expected = [["model", "rmse mean", "rmse max"], ["ridge", "1.5", "2.000"]]
+    for form in (summary, summary.reset_index()):
+        assert cells(lk.table(form, {"rmse mean": 1})) == expected
 
 
 @pytest.mark.parametrize(

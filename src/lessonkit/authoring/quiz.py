@@ -108,8 +108,7 @@ def numeric(
             f"the answer to {question!r} is {exact:g}, so a tolerance of {tolerance:g} would "
             "accept 0; give a smaller one"
         )
-    # Enough digits to judge a reply, and too few for the last bits, which differ by machine.
-    digits = max(0, math.ceil(-math.log10(tolerance))) if tolerance else 6
+    digits = _decimals(exact if abs(exact) > noise else 0, tolerance)
     target = round(exact, digits + 4) + 0.0
     whole = target == round(target)
     if isinstance(answer, str):
@@ -128,6 +127,14 @@ def numeric(
         f'data-answer="{target!r}" data-tolerance="{within}" data-shown="{escape(_text(shown))}">'
     )
     return Question(question, controls, [], [shown], explanation)
+
+
+def _decimals(answer: float, tolerance: float) -> int:
+    """Enough to judge a reply, and too few for the last bits, which differ by machine."""
+    if tolerance:
+        return max(0, math.ceil(-math.log10(tolerance)))
+    power = int(f"{answer:e}".partition("e")[2])
+    return max(6, 1 - power)
 
 
 def choice(question: object, options: Mapping[Any, object], explanation: object = "") -> Question:

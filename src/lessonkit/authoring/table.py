@@ -4,6 +4,7 @@ import numbers
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from lessonkit.authoring.markup import markdown_to_html, to_markdown
@@ -82,7 +83,7 @@ def _named_columns(columns: Any) -> list[tuple[Any, list[Any]]]:
         raise TypeError(
             f"a table needs {{header: column}} or a DataFrame, not a {type(columns).__name__}"
         )
-    pairs = [*_index_columns(columns), *columns.items()]
+    pairs = [*_index_columns(columns), *_data_columns(columns)]
     if not pairs:
         raise ValueError("a table needs at least one column")
     if all(isinstance(column, Mapping) for _, column in pairs):
@@ -108,6 +109,13 @@ def _index_columns(frame: Any) -> list[tuple[Any, Any]]:
     ]
 
 
+def _data_columns(frame: Any) -> list[tuple[Any, Any]]:
+    """Headers of several levels, as `agg` and `pivot_table` give, are joined by spaces."""
+    if getattr(getattr(frame, "columns", None), "nlevels", 1) == 1:
+        return list(frame.items())
+    return [(" ".join(map(str, levels)).strip(), column) for levels, column in frame.items()]
+
+
 def _formatted(column: list[Any], chosen: int | None, usual: int) -> list[Any]:
     whole = all(isinstance(cell, numbers.Integral) for cell in column if _is_number(cell))
     digits = chosen if chosen is not None else 0 if whole else usual
@@ -118,7 +126,7 @@ def _formatted(column: list[Any], chosen: int | None, usual: int) -> list[Any]:
 
 
 def _is_number(cell: object) -> bool:
-    return isinstance(cell, numbers.Real) and not isinstance(cell, bool)
+    return isinstance(cell, numbers.Real | Decimal) and not isinstance(cell, bool)
 
 
 def _one_cell(markdown: str) -> str:
