@@ -180,9 +180,32 @@ Pair
 ```{python}
 #| label: fig-two
 #| fig-cap: Of {{< meta lecturer >}}
-#| fig-subcap: [One, Two]
+#| fig-subcap: [One, "Rate `{python} eta`"]
 display(SVG(filename="dot.svg"), SVG(filename="dot.svg"))
 ```
+
+```{python}
+#| label: fig-each
+#| fig-cap: [First, Second]
+display(SVG(filename="dot.svg"), SVG(filename="dot.svg"))
+```
+
+```{python}
+#| label: fig-bare
+#| fig-cap: Only letters
+#| fig-subcap: true
+display(SVG(filename="dot.svg"), SVG(filename="dot.svg"))
+```
+
+```{python}
+#| label: tbl-two
+#| tbl-cap: Tables
+#| tbl-subcap: [Odd, Even]
+from IPython.display import Markdown
+display(Markdown("|a|\n|-|\n|1|"), Markdown("|a|\n|-|\n|2|"))
+```
+
+Compare @fig-bare-2 with @tbl-two-1.
 
 ```{#lst-one .python lst-cap="A listing"}
 listed = 1
@@ -264,7 +287,11 @@ def prose(notebook):
         "- (a) Lettered\n- (b) Too",
         r"| $\vert{}x\vert{}$ | <code>a&#124;b</code> |",
         "<li>$x_2$</li>",
-        "**Figure 4.** Of the department",
+        "**Figure 4.** Of the department **(a)** One **(b)** Rate −0.25\n",
+        "**Figure 5.** First **Figure 6.** Second\n",
+        "**Figure 7.** Only letters\n",
+        "**Table 3.** Tables **(a)** Odd **(b)** Even\n",
+        "Compare Figure 7 (b) with Table 3 (a).",
         "**Listing 1.** A listing",
         "Also Note 1, Figure 3 (a), Figure 4 (b), Listing 1, Knuth (1968) and",
         "[the deck](https://example.org/course/li%C3%A7%C3%B5es/deck.html)",

@@ -10,6 +10,7 @@ import yaml
 
 from lessonkit.authoring.markup import value_as_markdown, value_as_tex
 from lessonkit.execute.results import Execution, Value
+from lessonkit.notebooks import captions
 from lessonkit.notebooks.pandoc import cell_mark
 from lessonkit.read.model import Cell, Course, Inline, Lesson
 from lessonkit.read.regions import FENCE
@@ -81,19 +82,26 @@ def _cell(index: int, cell: Cell, course: Course, lesson: Lesson, execution: Exe
     label = f"#{cell.options['label']}" if re.fullmatch(r"[\w-]+", _label(cell)) else ""
     lines = [f"::: {{{' '.join([label, '.cell', *(f'.{name}' for name in names)])}}}"]
     lines.append(cell_mark(index))
-    parts = cell.options.get("fig-subcap") or cell.options.get("tbl-subcap")
-    if label and isinstance(parts, list):
-        lines += [f"\n::: {{{label}-{n} .{PART}}}\n:::" for n in range(1, len(parts) + 1)]
+    lettered, numbered = (
+        captions.other_labels(cell, execution.results[index]) if label else ([], [])
+    )
+    lines += map(_part, lettered)
     for option, caption in cell.options.items():
         if caption and (match := _CAPTION_OPTION.fullmatch(option)):
-            words = " ".join(map(str, caption)) if isinstance(caption, list) else str(caption)
+            words = captions.as_one(caption, numbered)
+            words += "" if match["language"] else captions.of_parts(cell)
             lines.append(f'\n::: {{.{CAPTION} language="{match["language"] or ""}"}}')
             words = expanded(words, course, lesson)
             lines += [filled(words, lesson, execution, cell.start, cell.end), ":::"]
+    lines += [":::", *map(_part, numbered), ""]
     written = lesson.text[cell.start : cell.end]
     before = lesson.text[lesson.text.rfind("\n", 0, cell.start) + 1 : cell.start]
     margin = re.split(r"[^ \t>]", before + written, maxsplit=1)[0]
-    return "\n" + indent("\n".join([*lines, ":::", ""]), margin, lambda _: True)
+    return "\n" + indent("\n".join(lines), margin, lambda _: True)
+
+
+def _part(label: str) -> str:
+    return f"\n::: {{#{label} .{PART}}}\n:::"
 
 
 def _as_listing(fence: re.Match[str]) -> str:
