@@ -207,6 +207,14 @@ display(Markdown("|a|\n|-|\n|1|"), Markdown("|a|\n|-|\n|2|"))
 
 Compare @fig-bare-2 with @tbl-two-1.
 
+\eqref{loss} comes before \ref{own}, and $x \overset{\eqref{own}}= y$.
+
+$$e^2 \label{loss}$$ {#eq-loss}
+
+\begin{align}
+a &= b \tag{A} \\ c &= d \label{own} \tag{B}
+\end{align}
+
 ```{#lst-one .python lst-cap="A listing"}
 listed = 1
 ```
@@ -292,6 +300,7 @@ def prose(notebook):
         "**Figure 7.** Only letters\n",
         "**Table 3.** Tables **(a)** Odd **(b)** Even\n",
         "Compare Figure 7 (b) with Table 3 (a).",
+        r"$\text{(2)}$ comes before $\text{B}$, and $x \overset{\text{(B)}}= y$.",
         "**Listing 1.** A listing",
         "Also Note 1, Figure 3 (a), Figure 4 (b), Listing 1, Knuth (1968) and",
         "[the deck](https://example.org/course/li%C3%A7%C3%B5es/deck.html)",

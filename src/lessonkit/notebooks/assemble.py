@@ -11,7 +11,7 @@ from lessonkit.notebooks import audience, cells, gaps, luggage, pandoc, prose, s
 from lessonkit.notebooks.editions import Edition
 from lessonkit.notebooks.markup import simplify
 from lessonkit.notebooks.outline import Code, Outline, Part
-from lessonkit.notebooks.references import References
+from lessonkit.notebooks.references import References, number_tex_references
 from lessonkit.notebooks.set_up import set_up_code
 from lessonkit.notebooks.words import quarto_words
 from lessonkit.read.model import Cell, Course, Lesson
@@ -78,6 +78,7 @@ def _outline(body: list[pandoc.Node], edition: Edition, lesson: Lesson) -> list[
     words = quarto_words(edition.language) | edition.words
     references = References(blocks, words)
     blocks = pandoc.rewrite(blocks, references.resolve)
+    number_tex_references(blocks)
     return list(Outline(references, words, edition).parts(blocks))
 
 

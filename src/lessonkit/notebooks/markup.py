@@ -7,6 +7,7 @@ import posixpath
 import re
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
+from lessonkit.finish.maths import _REFERENCE
 from lessonkit.notebooks import pandoc
 from lessonkit.notebooks.colab import site_option
 from lessonkit.notebooks.pandoc import Node, node
@@ -50,6 +51,8 @@ def _raw(element: Node, language: str, content: str) -> list[Node]:
     if language == "tex" and content.startswith(r"\begin"):
         formula = node("Math", [{"t": "DisplayMath"}, content])
         return [node("Para", [formula]) if element["t"] == "RawBlock" else formula]
+    if language == "tex" and element["t"] == "RawInline" and _REFERENCE.fullmatch(content):
+        return [node("Math", [{"t": "InlineMath"}, content])]
     shown = language == "html" and not re.match(r"\s*<(!--|script|style)", content)
     return [element] if shown else []
 

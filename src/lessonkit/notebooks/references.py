@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from string import ascii_lowercase
 
+from lessonkit.finish.maths import _REFERENCE, _numbers
 from lessonkit.notebooks import pandoc
 from lessonkit.notebooks.pandoc import Node, text
 
@@ -88,6 +89,14 @@ class References:
                 formula["c"][1] = rf"{formula['c'][1].rstrip()} \tag{{{self._numbers[label]}}}"
                 following["c"] = _EQUATION_LABEL.sub("", following["c"])
         return inlines
+
+
+def number_tex_references(blocks: list[Node]) -> None:
+    r"""Spells out `\ref` and `\eqref` as the page does, since a viewer typesets each cell alone."""
+    formulas = [element["c"] for element in pandoc.descend(blocks) if element["t"] == "Math"]
+    numbers = _numbers([tex for _, tex in formulas])
+    for formula in formulas:
+        formula[1] = _REFERENCE.sub(lambda found: numbers.get(found[0], found[0]), formula[1])
 
 
 def _equation_label(element: Node) -> str:
