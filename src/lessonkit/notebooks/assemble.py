@@ -7,7 +7,7 @@ from collections import Counter
 from lessonkit.authoring.markup import escape_markdown
 from lessonkit.execute.results import Execution
 from lessonkit.faults import CourseError, Place
-from lessonkit.notebooks import audience, cells, gaps, luggage, pandoc, prose, source
+from lessonkit.notebooks import audience, cells, gaps, luggage, needs, pandoc, prose, source
 from lessonkit.notebooks.editions import Edition
 from lessonkit.notebooks.markup import simplify
 from lessonkit.notebooks.outline import Code, Outline, Part
@@ -30,13 +30,13 @@ def assemble(
     document = pandoc.parse(text, course.root, Place(lesson.name))
     headings, body = document["blocks"][: len(titles)], document["blocks"][len(titles) :]
     body = simplify(audience.for_notebook(body, course, lesson), course, lesson)
+    steps = {index: step for index, step in enumerate(lesson.steps) if isinstance(step, Cell)}
+    if private := audience.private_steps(body):
+        running = _running(_outline(body, editions[0], lesson), steps, execution)
+        body = audience.without(body, private - needs.needed_steps(running, execution))
     outlines = [_outline(body, edition, lesson) for edition in editions]
 
-    steps = {index: step for index, step in enumerate(lesson.steps) if isinstance(step, Cell)}
-    code = [(part, steps[part.step]) for part in outlines[0] if isinstance(part, Code)]
-    code = [
-        (part, cell) for part, cell in code if cells.runs(part, cell, execution.results[part.step])
-    ]
+    code = _running(outlines[0], steps, execution)
     if faults := gaps.leaning_on_answers(code):
         raise CourseError(faults)
     packed = luggage.pack(course, lesson, execution, [cell for _, cell in code])
@@ -80,6 +80,13 @@ def _outline(body: list[pandoc.Node], edition: Edition, lesson: Lesson) -> list[
     blocks = pandoc.rewrite(blocks, references.resolve)
     number_tex_references(blocks)
     return list(Outline(references, words, edition).parts(blocks))
+
+
+def _running(
+    parts: list[Part], steps: dict[int, Cell], execution: Execution
+) -> list[tuple[Code, Cell]]:
+    code = ((part, steps[part.step]) for part in parts if isinstance(part, Code))
+    return [(p, cell) for p, cell in code if cells.runs(p, cell, execution.results[p.step])]
 
 
 def _omissions(packed: luggage.Luggage, edition: Edition) -> list[pandoc.Node]:

@@ -4,14 +4,17 @@ import re
 from collections.abc import Iterator
 
 from lessonkit.faults import CourseError, Fault, Place
-from lessonkit.notebooks import pandoc, syntax
+from lessonkit.notebooks import pandoc
 from lessonkit.notebooks.editions import Edition
 from lessonkit.notebooks.pandoc import Node, classes, options
 from lessonkit.notebooks.source import CAPTION, meta
-from lessonkit.read.model import Cell, Course, Lesson
+from lessonkit.read.model import Course, Lesson
 
 UNSEEN = "lessonkit-unseen"
 """The class of a div of cells that ran for the page but are not shown on it."""
+PRIVATE = "lessonkit-private"
+"""The class of such a div that no reader is meant to see: notes, a comment, a hidden exercise."""
+_ANSWER = re.compile(r":{3,}[ \t]*(\{[^}\n]*\.)?answer(?![\w-])")
 _RAW_NOTES = re.compile(r"""<aside class=["']?notes["'>]""")
 
 
@@ -19,24 +22,53 @@ def for_notebook(blocks: list[Node], course: Course, lesson: Lesson) -> list[Nod
     def visible(element: Node) -> list[Node] | None:
         if element["t"] == "Para" and pandoc.plain(element).replace("\xa0", " ") == ". . .":
             return []
+        if commented := _commented_cells(element):
+            return [element, *commented]
         if _language_of(element) or not _hidden(element, course, lesson):
             return None
         # An answer that the page withholds must not pass for supporting code.
-        answers = pandoc.cells_in([e for e in pandoc.descend(element) if "answer" in classes(e)])
-        return [
-            pandoc.node("Div", [["", [UNSEEN, *["answer"] * (cell in answers)], []], [cell]])
-            for cell in pandoc.cells_in(element)
-            if "notes" not in classes(element) or _is_needed(cell, lesson)
-        ]
+        answers = _cells_under(element, {"answer"})
+        private = _cells_under(element, {"notes", "exercise", PRIVATE})
+        return [_unseen(c, c in answers, c in private) for c in pandoc.cells_in(element)]
 
     return list(pandoc.rewrite(_with_raw_notes_as_divs(blocks), visible))
 
 
-def _is_needed(mark: Node, lesson: Lesson) -> bool:
-    """A cell of the speaker's is published only if it defines a name, or if its author says so."""
-    cell = lesson.steps[pandoc.step_of(mark) or 0]
-    assert isinstance(cell, Cell)
-    return bool(cell.options.get("in-notebook")) or not syntax.only_expressions(cell.code)
+def private_steps(blocks: list[Node]) -> set[int | None]:
+    return set(map(pandoc.step_of, _cells_under(blocks, {PRIVATE})))
+
+
+def without(blocks: list[Node], steps: set[int | None]) -> list[Node]:
+    """Without these unseen cells."""
+
+    def kept(element: Node) -> list[Node] | None:
+        spare = UNSEEN in classes(element) and pandoc.step_of(element["c"][1][0]) in steps
+        return [] if spare else None
+
+    return list(pandoc.rewrite(blocks, kept))
+
+
+def _unseen(mark: Node, answer: bool, private: bool) -> Node:
+    names = [UNSEEN, *["answer"] * answer, *[PRIVATE] * private]
+    return pandoc.node("Div", [["", names, []], [mark]])
+
+
+def _cells_under(tree: Node | list[Node], names: set[str]) -> list[Node]:
+    return pandoc.cells_in(
+        [element for element in pandoc.descend(tree) if names & classes(element)]
+    )
+
+
+def _commented_cells(block: Node) -> list[Node]:
+    """The build runs a cell in an HTML comment, as Quarto does, so later cells may rely on it."""
+    if block["t"] not in ("RawBlock", "Para", "Plain"):
+        return []
+    raw = (e["c"][1] for e in pandoc.descend(block) if e["t"] in ("RawBlock", "RawInline"))
+    return [
+        _unseen(mark, answer=bool(_ANSWER.search(comment)), private=True)
+        for comment in raw
+        for mark in pandoc.cells_in_raw(comment)
+    ]
 
 
 def _with_raw_notes_as_divs(blocks: list[Node]) -> list[Node]:

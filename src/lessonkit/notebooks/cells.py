@@ -33,6 +33,8 @@ def runs(part: Code, cell: Cell, result: Result) -> bool:
         return bool(chosen)
     if cell.options.get("eval") is False or not cell.code.strip():
         return False
+    if part.private:
+        return True  # if it is needed at all, which `needs` decides
     # What the page does not show is needed only for what it leaves behind.
     return not (part.unseen and result.outputs and syntax.only_shows(cell.code))
 
@@ -43,12 +45,16 @@ def from_lesson(part: Code, cell: Cell, result: Result, edition: Edition) -> lis
     if not runs(part, cell, result):
         listed = options.get("eval") is False and "in-notebook" not in options
         return [_listing(source)] if listed and not withheld and _echoed(cell) else []
+    if part.private:
+        source = syntax.without_remarks(source)
     if part.role == "answer":
         return [code(gaps.with_gaps(source, words["gap"]) if withheld else gaps.solved(source))]
     if part.role == "check":
-        return [folded(words["self-check"], "with self_check():\n" + syntax.indented(source))]
+        source = "with self_check():\n" + syntax.indented(source)
+        if not part.private:
+            return [folded(words["self-check"], source)]
     silent = part.unseen or False in (options.get("include"), options.get("output"))
-    if silent and result.outputs:
+    if part.private or (silent and result.outputs):
         source = f"%%capture\n{source}"
     made = code(source) if _echoed(cell) and not part.unseen else folded(words["hidden"], source)
     if any(output["output_type"] == "error" for output in result.outputs):

@@ -7,7 +7,7 @@ from itertools import groupby
 from typing import Literal
 
 from lessonkit.notebooks import pandoc
-from lessonkit.notebooks.audience import UNSEEN
+from lessonkit.notebooks.audience import PRIVATE, UNSEEN
 from lessonkit.notebooks.editions import Edition
 from lessonkit.notebooks.pandoc import Node, bold, classes, node, raw_html, text
 from lessonkit.notebooks.references import References
@@ -24,6 +24,8 @@ class Code:
     """Which exercise it answers or checks, from 1."""
     unseen: bool = False
     """It ran for the page, but is not shown on it."""
+    private: bool = False
+    """It is unseen, and published only for the sake of other cells."""
 
 
 Part = Node | Code
@@ -67,7 +69,7 @@ class Outline:
         if "answer" in names and self._in_exercise:
             yield from self._solution(div)
         elif UNSEEN in names:
-            yield from (replace(p, unseen=True) for p in self.parts(blocks) if isinstance(p, Code))
+            yield from _unseen(self.parts(blocks), div)
         elif "exercise" in names:
             yield from self._exercise(div)
         elif "answer" in names:
@@ -119,7 +121,7 @@ class Outline:
         parts = list(self.parts(div["c"][1]))
         self._role = "check"
         if UNSEEN in classes(div):
-            parts = [replace(part, unseen=True) for part in parts if isinstance(part, Code)]
+            parts = list(_unseen(parts, div))
         cells = [part for part in parts if isinstance(part, Code)]
         # Beside a cell that is shown, an unseen one is an aside, such as the speaker's.
         asides = [c for c in cells if c.unseen] if any(not c.unseen for c in cells) else []
@@ -150,6 +152,11 @@ class Outline:
 
         yield pandoc.rewrite(block, flat, outermost=True)
         yield from cells
+
+
+def _unseen(parts: Iterable[Part], div: Node) -> Iterator[Part]:
+    private = PRIVATE in classes(div)
+    return (replace(p, unseen=True, private=private) for p in parts if isinstance(p, Code))
 
 
 def _listing_caption(listing: Node) -> list[Node]:

@@ -1,6 +1,7 @@
 """Pandoc's syntax tree, as JSON: reading it, walking it and writing it as a notebook's Markdown."""
 
 import json
+import re
 import subprocess
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -117,6 +118,12 @@ def rewrite(
 
 def cells_in(tree: Any) -> list[Node]:
     return [element for element in descend(tree) if step_of(element) is not None]
+
+
+def cells_in_raw(markup: str) -> list[Node]:
+    """The marks in text that Pandoc has left unread, as it would have read them."""
+    steps = re.findall(rf"\{{\.{_CELL} step=(\d+)\}}", markup)
+    return [node("CodeBlock", [["", [_CELL], [["step", step]]], ""]) for step in steps]
 
 
 def plain(tree: Any) -> str:

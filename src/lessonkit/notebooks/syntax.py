@@ -8,6 +8,7 @@ from functools import lru_cache
 
 _AROUND_PYTHON = re.compile(r"\A(?:\s*%%(?:capture|prun|time|timeit)\b.*)+")
 _SHOWING = re.compile(r".+\.(display|HTML|Latex|Markdown|pprint)|(lk|lessonkit|plt)\.\w+")
+_SAYING = {"display", "format", "len", "print", "repr", "round", "str"}
 
 
 def as_python(code: str) -> str:
@@ -56,16 +57,25 @@ def read_before_bound(code: str) -> set[str]:
     return needed
 
 
-def only_expressions(code: str) -> bool:
-    return all(isinstance(line, ast.Expr) for line in parse(code).body)
-
-
 def only_shows(code: str) -> bool:
     """Whether a cell with outputs leaves nothing behind. A method may, as `model.fit(…)` does."""
     lines = parse(code).body
     calls = (n.value for n in lines if isinstance(n, ast.Expr) and isinstance(n.value, ast.Call))
     methods = (ast.unparse(call.func) for call in calls if isinstance(call.func, ast.Attribute))
-    return only_expressions(code) and all(map(_SHOWING.fullmatch, methods))
+    only_expressions = all(isinstance(line, ast.Expr) for line in lines)
+    return only_expressions and all(map(_SHOWING.fullmatch, methods))
+
+
+def without_remarks(code: str) -> str:
+    """Without its comments, and without the statements that only say something."""
+    lines = [line for line in parse(code).body if not _only_says(line)]
+    return "\n".join(map(ast.unparse, lines)) or "pass"
+
+
+def _only_says(statement: ast.stmt) -> bool:
+    calls = {ast.unparse(node.func) for node in ast.walk(statement) if isinstance(node, ast.Call)}
+    binds = any(isinstance(node, ast.NamedExpr) for node in ast.walk(statement))
+    return isinstance(statement, ast.Expr) and not binds and calls <= _SAYING
 
 
 def indented(code: str) -> str:
