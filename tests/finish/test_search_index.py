@@ -12,6 +12,7 @@ FORMULAS = [
     (r"e^{a + b} \sqrt{x + 1}", "e^(a+b) √(x+1)"),
     (r"\sum_{i=1}^n X^\top", "∑ᵢ₌₁ⁿXᵀ"),
     (r"\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}", "[1 2; 3 4]"),
+    (r"\eta", "η"),  # with which the next one begins
     (r"\eta < \lambda_{\text{max}}", "η &lt; λ_max"),
     (r"\newcommand{\rate}{\eta} 2\rate", "2η"),
     (r"\rate = `{python} 1 / 4`", "η = 0.25"),
@@ -30,7 +31,11 @@ Opening words.
 
 ## Choosing $\beta_1$ {#choosing}
 
-Q&A: $x_i$ is `row[x_i]`.
+Q&A: $x_i$ is `row[x_i]`, not `w_k`.
+
+## Spelt like code
+
+$w_k$
 
 ## Formulas
 
@@ -83,7 +88,7 @@ def test_formulas_are_plain_text(course):
 def test_so_are_those_of_titles_but_code_is_kept(course):
     found = entry(course, "index.html#choosing")
     assert (found["title"], found["crumbs"], found["section"]) == ("On α", ["On α"], "Choosing β₁")
-    assert found["text"].endswith("Q&A: xᵢ is row[x_i].")
+    assert found["text"].endswith("Q&A: xᵢ is row[x_i], not w_k.")
 
 
 def test_a_pages_excerpt_starts_with_its_text_and_not_its_links(course):

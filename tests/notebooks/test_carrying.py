@@ -24,7 +24,11 @@ rows = []
 
 ::: {.slide-only}
 ```{python}
-rows.append(1)
+rows.extend([1, 2])
+```
+
+```{python}
+rows.pop()
 ```
 :::
 

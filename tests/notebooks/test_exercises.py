@@ -139,6 +139,7 @@ def test_the_solutions_hold_what_the_page_shows_and_pass_their_checks(site, tmp_
         ("rate = 2\nrate += 1", False),
         ("for rate in [1]:\n    print(rate)", False),
         ("f = lambda: rate\nrate = 2", False),
+        ("print(rate := 2, rate)", False),
         ("rates = [rate for rate in [1]]", False),
     ],
 )

@@ -165,6 +165,7 @@ $$
 | Size | Either |
 |---|---|
 | $|x|$ | `a|b` |
+| $\|w\|$ | Norm |
 
 +-----------+
 | - $x_2$   |
@@ -294,6 +295,7 @@ def prose(notebook):
         r"> $$\mathbb{E} - 5\%$$",
         "- (a) Lettered\n- (b) Too",
         r"| $\vert{}x\vert{}$ | <code>a&#124;b</code> |",
+        r"| $\Vert{}w\Vert{}$ ",
         "<li>$x_2$</li>",
         "**Figure 4.** Of the department **(a)** One **(b)** Rate −0.25\n",
         "**Figure 5.** First **Figure 6.** Second\n",
