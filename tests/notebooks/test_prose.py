@@ -165,6 +165,7 @@ $$
 | Size | Either |
 |---|---|
 | $|x|$ | `a|b` |
+| $\|w\|$ | Norm |
 
 +-----------+
 | - $x_2$   |
@@ -180,9 +181,40 @@ Pair
 ```{python}
 #| label: fig-two
 #| fig-cap: Of {{< meta lecturer >}}
-#| fig-subcap: [One, Two]
+#| fig-subcap: [One, "Rate `{python} eta`"]
 display(SVG(filename="dot.svg"), SVG(filename="dot.svg"))
 ```
+
+```{python}
+#| label: fig-each
+#| fig-cap: [First, Second]
+display(SVG(filename="dot.svg"), SVG(filename="dot.svg"))
+```
+
+```{python}
+#| label: fig-bare
+#| fig-cap: Only letters
+#| fig-subcap: true
+display(SVG(filename="dot.svg"), SVG(filename="dot.svg"))
+```
+
+```{python}
+#| label: tbl-two
+#| tbl-cap: Tables
+#| tbl-subcap: [Odd, Even]
+from IPython.display import Markdown
+display(Markdown("|a|\n|-|\n|1|"), Markdown("|a|\n|-|\n|2|"))
+```
+
+Compare @fig-bare-2 with @tbl-two-1.
+
+\eqref{loss} comes before \ref{own}, and $x \overset{\eqref{own}}= y$.
+
+$$e^2 \label{loss}$$ {#eq-loss}
+
+\begin{align}
+a &= b \tag{A} \\ c &= d \label{own} \tag{B}
+\end{align}
 
 ```{#lst-one .python lst-cap="A listing"}
 listed = 1
@@ -263,8 +295,14 @@ def prose(notebook):
         r"> $$\mathbb{E} - 5\%$$",
         "- (a) Lettered\n- (b) Too",
         r"| $\vert{}x\vert{}$ | <code>a&#124;b</code> |",
+        r"| $\Vert{}w\Vert{}$ ",
         "<li>$x_2$</li>",
-        "**Figure 4.** Of the department",
+        "**Figure 4.** Of the department **(a)** One **(b)** Rate −0.25\n",
+        "**Figure 5.** First **Figure 6.** Second\n",
+        "**Figure 7.** Only letters\n",
+        "**Table 3.** Tables **(a)** Odd **(b)** Even\n",
+        "Compare Figure 7 (b) with Table 3 (a).",
+        r"$\text{(2)}$ comes before $\text{B}$, and $x \overset{\text{(B)}}= y$.",
         "**Listing 1.** A listing",
         "Also Note 1, Figure 3 (a), Figure 4 (b), Listing 1, Knuth (1968) and",
         "[the deck](https://example.org/course/li%C3%A7%C3%B5es/deck.html)",
