@@ -30,8 +30,12 @@ print(rows.pop() + 776)
 ```
 
 ```{python}
-#| in-notebook: true
 open("made.txt", "w").write("made")
+```
+
+```{python}
+#| in-notebook: true
+asked_for = 1
 ```
 :::
 
@@ -144,8 +148,12 @@ def test_nothing_private_is_published(site, name):
 def test_what_is_needed_runs_folded_and_shows_nothing(site, tmp_path):
     notebook = ColabLike(tmp_path / "colab").run(site / "index.ipynb", tmp_path / "empty")
     assert "reached [] 2 3 made" in printed(notebook)
-    kept = [c for c in notebook.cells if re.search(r"(rows|old|listed) = |\.write\(", c.source)]
-    assert [(c.metadata.jupyter.source_hidden, c.outputs) for c in kept] == [(True, [])] * 4
+    kept = [
+        c
+        for c in notebook.cells
+        if re.search(r"(rows|old|listed|asked_for) = |\.write\(", c.source)
+    ]
+    assert [(c.metadata.jupyter.source_hidden, c.outputs) for c in kept] == [(True, [])] * 5
 
 
 def test_a_spare_cell_does_not_part_a_passage_from_its_translation(site):
@@ -169,6 +177,15 @@ def test_a_spare_cell_does_not_part_a_passage_from_its_translation(site):
         ("x = A()", "x.fit()", "x", True),
         ("x = A()", "x.train();", "x", True),
         ("x = A()", "x.drop(inplace=True)", "x", True),
+        ("x = [1, 2]", "shuffle(x);", "x", True),
+        ("g = np.random.default_rng(0)", "y = simulate(g)", "g.normal()", True),
+        ("g = Random(0)\ndef draw(): return g.random()", "y = draw()", "draw()", True),
+        ("", "y = np.random.rand()", "np.random.normal()", True),
+        ("", "table.to_csv('made.csv')", "read('made.csv')", True),
+        ("", "with open('a.txt', 'w') as f:\n    print(1, file=f)", "open('a.txt')", True),
+        ("", "y = read('given.csv')", "read('given.csv')", False),
+        ("g = default_rng(0)", "y = g.normal()", "g = default_rng(1)\ng.normal()", False),
+        ("", "y = np.random.default_rng(0)", "np.random.default_rng(1)", False),
         ("import a", "a.sort([1])", "a.f()", False),
         ("x = A()", "x.head()", "x", False),
         ("x = A()", "y = x.mean();", "x", False),

@@ -10,12 +10,11 @@ from lessonkit.finish import maths_fonts, tools
 from lessonkit.finish.document import Document, Element, has_class
 from lessonkit.finish.record import Finding
 from lessonkit.finish.store import Store, key_of
+from lessonkit.tex_references import REFERENCE, numbering
 
 _DEFINITION = re.compile(
     r"\\(?:[gex]?def|let|(?:re)?newcommand|providecommand|DeclareMathOperator)(?![a-zA-Z])"
 )
-_REFERENCE = re.compile(r"\\(?:eq)?ref\{[^{}]*\}")
-_ONE_EQUATION_A_ROW = re.compile(r"\\begin\{(?:align|alignat|gather|eqnarray)\*?\}")
 _MACRO_SETTING = re.compile(r"""\b[mM]acros["']?\s*:\s*\{""")
 _DELIMITED = re.compile(r"\\\((.+?)\\\)|\\\[(.+?)\\\]|\$\$(.+?)\$\$", re.DOTALL)
 _KATEX_CDN = "cdn.jsdelivr.net/npm/katex"
@@ -65,28 +64,16 @@ def _formulas(document: Document) -> dict[Element, Formula]:
     ]
     scripts = document.find("//script[contains(.,'MathJax')]/text()")
     settings = ";\n".join(script for script in scripts if _MACRO_SETTING.search(script))
-    numbers = _numbers([span.text or "" for span in body])
+    numbered = numbering(span.text or "" for span in body)
     formulas: dict[Element, Formula] = {}
     definitions: tuple[str, ...] = ()
     # The title and the table of contents come last, as they may use the body's macros.
     for span in dict.fromkeys(body + spans):
-        tex = _REFERENCE.sub(lambda found: numbers.get(found[0], found[0]), span.text or "")
+        tex = numbered(span.text or "")
         formulas[span] = Formula(tex, "display" in span.classes, definitions, settings)
         if _DEFINITION.search(tex):
             definitions += (tex,)
     return formulas
-
-
-def _numbers(formulas: list[str]) -> dict[str, str]:
-    """The TeX that stands for each reference to an equation with both a label and a tag."""
-    numbers = {}
-    for tex in formulas:
-        for equation in tex.split("\\\\") if _ONE_EQUATION_A_ROW.search(tex) else [tex]:
-            tags = re.findall(r"\\tag\{([^{}]*)\}", equation)
-            for label in re.findall(r"\\label(\{[^{}]*\})", equation) if len(tags) == 1 else []:
-                numbers[rf"\eqref{label}"] = rf"\text{{({tags[0]})}}"
-                numbers[rf"\ref{label}"] = rf"\text{{{tags[0]}}}"
-    return numbers
 
 
 def _mark_delimited(document: Document) -> None:
@@ -143,7 +130,7 @@ def _insert(
 
 
 def _finding(tex: str, error: str, line: int) -> Finding:
-    if error.endswith((r"\eqref", r"\ref")) and (unknown := _REFERENCE.search(tex)):
+    if error.endswith((r"\eqref", r"\ref")) and (unknown := REFERENCE.search(tex)):
         advice = "label the equation {#eq-name}, and write @eq-name"
         return Finding(f"{unknown[0]} matches no number; {advice}", [re.escape(unknown[0])])
     written = re.sub(r"\s*\\tag\{[\w.]+\}\s*$", "", tex)  # Quarto's number differs by document

@@ -7,12 +7,12 @@ import posixpath
 import re
 from urllib.parse import quote, unquote, urljoin, urlsplit
 
-from lessonkit.finish.maths import _REFERENCE
 from lessonkit.notebooks import pandoc
 from lessonkit.notebooks.colab import site_option
 from lessonkit.notebooks.pandoc import Node, node
 from lessonkit.notebooks.privacy import may_carry
 from lessonkit.read.model import Course, Lesson
+from lessonkit.tex_references import REFERENCE
 
 _BARE = ["", [], []]
 _IN_HTML = re.compile(
@@ -51,7 +51,7 @@ def _raw(element: Node, language: str, content: str) -> list[Node]:
     if language == "tex" and content.startswith(r"\begin"):
         formula = node("Math", [{"t": "DisplayMath"}, content])
         return [node("Para", [formula]) if element["t"] == "RawBlock" else formula]
-    if language == "tex" and element["t"] == "RawInline" and _REFERENCE.fullmatch(content):
+    if language == "tex" and element["t"] == "RawInline" and REFERENCE.fullmatch(content):
         return [node("Math", [{"t": "InlineMath"}, content])]
     shown = language == "html" and not re.match(r"\s*<(!--|script|style)", content)
     return [element] if shown else []

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from copy import copy
 
 from lessonkit.execute.results import Execution, Result
-from lessonkit.notebooks import syntax
+from lessonkit.notebooks import imports, syntax
 from lessonkit.notebooks.outline import Code
 from lessonkit.read.model import Cell
 
@@ -18,6 +18,10 @@ _CHANGING = {
     *("add", "append", "clear", "extend", "insert", "pop", "remove", "reverse", "sort", "update"),
     *("fit", "fit_predict", "fit_transform", "partial_fit", "set_params"),
 }
+_NEW_GENERATOR = re.compile(r"\b(?:default_rng|RandomState|Random|Generator)\(")
+_SHARED_DRAW = re.compile(r"\brandom\.(?!default_rng|Random|Generator)\w+\(")
+_FILE_NAME = re.compile(r".*\w\.[a-zA-Z]\w*")
+_WRITING = re.compile(r"\b(?:to_\w+|save\w*|write\w*|dump)\(|'[wax]b?'")
 
 
 def needed_steps(cells: list[tuple[Code, Cell]], execution: Execution) -> set[int]:
@@ -40,6 +44,8 @@ class _Names:
         self._modules: set[str] = set()
         self._public_imports: set[str] = set()
         self._answered: set[tuple[int, str]] = set()
+        self._generators: set[str] = set()
+        self._nameless_writers: defaultdict[str, set[int]] = defaultdict(set)
 
     def follow(self, part: Code, cell: Cell, result: Result) -> set[int]:
         """Take in the next cell, and give the steps whose work it uses."""
@@ -49,6 +55,7 @@ class _Names:
             later = self._through_calls(read)
             for name in read | later:
                 sources |= self._writers.get(name) or self._unknown(name)
+            sources |= self._follow_state(statement, part.step, bound, read | later)
             if part.private:
                 # The speaker's own solution must not stand in for the student's.
                 bound -= {name for exercise, name in self._answered if exercise == part.exercise}
@@ -63,6 +70,22 @@ class _Names:
                 self._read_when_called[name] = later | read if defers else later
             for name in _changed(statement, not result.outputs, self._modules):
                 self._writers[name].add(part.step)
+        return sources
+
+    def _follow_state(
+        self, statement: ast.stmt, step: int, bound: set[str], read: set[str]
+    ) -> set[int]:
+        """Files and random streams: each draw decides what the next one gives."""
+        code = ast.unparse(statement)
+        streams = read & self._generators | ({"random"} if _SHARED_DRAW.search(code) else set())
+        files = set(filter(_FILE_NAME.fullmatch, imports.string_literals(statement)))
+        sources = {one for name in streams | files for one in self._nameless_writers[name]}
+        for name in streams | (files if _WRITING.search(code) else set()):
+            self._nameless_writers[name].add(step)
+        for name in bound & self._generators:
+            self._nameless_writers[name].clear()
+        if _NEW_GENERATOR.search(code) and isinstance(statement, ast.Assign | ast.AnnAssign):
+            self._generators |= bound
         return sources
 
     def _through_calls(self, read: set[str]) -> set[str]:
@@ -112,11 +135,13 @@ def _bound_and_read(statement: ast.stmt) -> tuple[set[str], set[str]]:
 
 
 def _changed(statement: ast.stmt, silent: bool, modules: set[str]) -> Iterator[str]:
-    """The names whose objects it alters. A method that shows nothing is called for its effect."""
+    """The names whose objects it alters. A call that shows nothing is made for its effect."""
     if isinstance(statement, _FUNCTIONS):
         return
     for node in ast.walk(statement):
         match node:
+            case ast.Expr(value=ast.Call(args=arguments)) if silent:
+                yield from map(_root, arguments)
             case ast.Call(func=ast.Attribute(value=owner, attr=method)):
                 in_place = any(keyword.arg == "inplace" for keyword in node.keywords)
                 # `rows.sort()` alters the rows, but `np.sort(rows)` does not alter NumPy.

@@ -5,9 +5,9 @@ from collections import Counter
 from itertools import pairwise
 from string import ascii_lowercase
 
-from lessonkit.finish.maths import _REFERENCE, _numbers
 from lessonkit.notebooks import pandoc
 from lessonkit.notebooks.pandoc import Node, text
+from lessonkit.tex_references import numbering
 
 _EQUATION_LABEL = re.compile(r"\{#(eq-[^\s}]+)\}")
 # The kinds for which Quarto has no `crossref-` word.
@@ -92,11 +92,10 @@ class References:
 
 
 def number_tex_references(blocks: list[Node]) -> None:
-    r"""Spells out `\ref` and `\eqref` as the page does, since a viewer typesets each cell alone."""
     formulas = [element["c"] for element in pandoc.descend(blocks) if element["t"] == "Math"]
-    numbers = _numbers([tex for _, tex in formulas])
+    numbered = numbering(tex for _, tex in formulas)
     for formula in formulas:
-        formula[1] = _REFERENCE.sub(lambda found: numbers.get(found[0], found[0]), formula[1])
+        formula[1] = numbered(formula[1])
 
 
 def _equation_label(element: Node) -> str:
