@@ -9,15 +9,21 @@
     const top = (page.clientHeight - size.height) / 2;
     const keepsItsPlace = slide.matches(".center") && slide.offsetHeight < size.height;
     if (!keepsItsPlace) place("top", top);
-    for (let scale = 1; scale > 0.05; scale *= 0.95) {
+    function layOut(scale) {
       const room = { width: size.width / scale, height: size.height / scale };
       place("width", room.width);
       if (!keepsItsPlace) place("height", room.height);
       slide.style.setProperty("scale", scale);
       if (scale === 1) slide.dispatchEvent(new Event("toggle"));
-      const { wide, tall } = probe.excess(slide, room);
+      return probe.excess(slide, room);
+    }
+    for (let scale = 1; scale > 0.05; scale *= 0.95) {
+      const { wide, tall } = layOut(scale);
       if (wide <= 2 && tall <= top / 2 && !probe.squeezed(slide, size.height / 4).length) return;
     }
+    // Something grows with the room, as `width: 110%` does, so more room never helps.
+    const { wide, tall } = layOut(1);
+    slide.style.setProperty("scale", 1 / Math.max(1, 1 + wide / size.width, 1 + tall / size.height));
   }
 
   Object.assign(probe, {

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from lessonkit.faults import Fault
+from lessonkit.read.divs import divs
 from lessonkit.read.model import Lesson
 from lessonkit.read.regions import Region, regions
 
@@ -38,7 +39,6 @@ _CAPTION_OPTION = re.compile(
 _TITLE = re.compile(r"^(?:title|subtitle|description|abstract):(.*(?:\n+[ \t].*)*)", re.M)
 _CAPTION_ATTRIBUTE = re.compile(r"""\b(?:title|fig-alt|(?:fig|tbl|lst)-cap)=("[^"]*"|'[^']*')""")
 _GIVEN = re.compile(r"(?<![^\s{])\.given(?![\w-])")
-_DIV_FENCE = re.compile(r"^[ \t>]*:{3,}[ \t]*(.*?)[ \t:]*$", re.M)
 _INDENTED_CODE = re.compile(r"^(?![-*+:] |\d+[.)] |\[\^)\S.*\n\n((?:(?: {4}|\t).*\n+)+)", re.M)
 _READ_IN = {"front-matter": _TITLE, "cell": _CAPTION_OPTION}
 
@@ -59,7 +59,8 @@ def _typed(text: str) -> Iterator[tuple[int, str]]:
         return
     parts = regions(text)
     prose = _blanked(text, [(part.start, part.end) for part in parts if part.kind != "maths"])
-    givens = [*_given_spans(text, prose, parts), *_given_divs(text, parts)]
+    givens = [(div.start, div.end) for div in divs(text, parts) if "given" in div.classes]
+    givens += _given_spans(text, prose, parts)
     code = [block.span(1) for block in _INDENTED_CODE.finditer(prose)]
     words = _blanked(prose, givens + code)
     for _, start, end in (part for part in parts if part.kind == "maths"):
@@ -90,18 +91,6 @@ def _given_spans(text: str, prose: str, parts: list[Region]) -> Iterator[Span]:
                     depth += {"]": 1, "[": -1}.get(brackets[position], 0)
             if not depth:
                 yield position, part.end
-
-
-def _given_divs(text: str, parts: list[Region]) -> Iterator[Span]:
-    literal = [(p.start, p.end) for p in parts if p.kind in ("cell", "code", "comment", "html")]
-    opened: list[re.Match[str]] = []
-    for fence in _DIV_FENCE.finditer(_blanked(text, literal)):
-        if fence[1]:
-            opened.append(fence)
-        elif opened:
-            opening = opened.pop()
-            if opening[1] == "given" or _GIVEN.search(opening[1]):
-                yield opening.start(), fence.end()
 
 
 def _blanked(text: str, spans: list[Span]) -> str:

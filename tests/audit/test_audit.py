@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from printed_text import sizes
 from pypdf import PdfReader
 from scratch_course import ScratchCourse
 
@@ -33,7 +34,7 @@ format:
 
 ## Plain
 
-Words, `code`, $x^2$ and [a link](faulty.qmd).
+Words, `code`, $x^2$, @eq-one and [a link](faulty.qmd).
 
 ```python
 def double(x):
@@ -53,6 +54,16 @@ A tip.
 | a | b |
 |---|---|
 | 1 | 2 |
+
+## Asked
+
+$$1$$ {#eq-one}
+
+```{python}
+#| echo: false
+import lessonkit as lk
+lk.choice("Which?", {"a": True, "b": False})
+```
 
 ## On purpose {.scrollable}
 
@@ -122,6 +133,12 @@ A task.
 ROWS
 :::
 :::
+
+## Wider than any slide by `{python} 2 * 5`%
+
+<div style="width: 110%; text-align: right">The edge</div>
+
+[Pale words]{style="color: #ddd"}
 """
 
 FILLINGS = {
@@ -162,6 +179,8 @@ def place(course, name, words, nth=0):
         ("deck.qmd", "## Wide", 0, r"slide 4 \(“Wide”\) is \d+ px too wide"),
         ("deck.qmd", "## Long", 1, r"slide 5 \(“Long”\) has code that must be scrolled"),
         ("deck.qmd", "## Hidden", 0, r"slide 6 \(“Hidden at first”\) is \d+ px too tall"),
+        ("deck.qmd", "## Wider", 0, r"slide 7 \(“Wider than any slide by 10%”\) is \d+ px too"),
+        ("deck.qmd", "Pale words", 0, "in deck.html, .*color-contrast"),
         ("faulty.qmd", "dot.svg", 0, "no alt text"),
         ("faulty.qmd", "far.png", 0, "https://example.invalid/far.png is asked for from outside"),
         ("faulty.qmd", "undefinedFunction", 0, "ReferenceError: undefinedFunction is not defined"),
@@ -202,11 +221,17 @@ def printed_words(page):
 
 def test_pdfs_cut_nothing_off(stock):
     slides = [printed_words(page) for page in PdfReader(stock.site / "deck.pdf").pages]
-    assert len(slides) == 6
-    for slide, last in zip(slides[2:], ["row20", "lastterm", "line_40", "row20"], strict=True):
+    assert len(slides) == 7
+    ends = ["row20", "lastterm", "line_40", "row20", "Theedge"]
+    for slide, last in zip(slides[2:], ends, strict=True):
         assert last in slide
     for name, last in [("faulty.pdf", "column16"), ("index.pdf", "Atip")]:
         assert last in "".join(map(printed_words, PdfReader(stock.site / name).pages))
+
+
+def test_a_slide_that_more_room_cannot_help_shrinks_only_by_its_excess(stock):
+    sheets = PdfReader(stock.site / "deck.pdf").pages
+    assert max(sizes(sheets[6])) / max(sizes(sheets[1])) == pytest.approx(1 / 1.1, abs=0.02)
 
 
 def test_a_pdf_is_printed_again_only_when_something_in_it_changed(stock, report):

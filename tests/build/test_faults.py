@@ -23,6 +23,10 @@ FAULTY = {
         ":7: this cell raised ValueError: no (at pylib.py:2)",
     ),
     "syntax": (cell("x = 1\nx +* 2"), ":7: this cell raised SyntaxError"),
+    "lacks": (
+        cell("import absent"),
+        ":6: this cell raised ModuleNotFoundError: No module named 'absent'; mend the name, or ins",
+    ),
     "magic": (cell("%env A=1\nnothing"), ":7: this cell raised NameError"),
     "hangs": (cell("import time\ntime.sleep(600)"), ":6: this cell ran for over 4 seconds"),
     "asks": (cell("input('Name?')"), ":6: this cell asks for input"),

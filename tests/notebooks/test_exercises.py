@@ -12,6 +12,7 @@ from lessonkit.notebooks.syntax import read_before_bound
 PARTS = r'''
 ---
 format: {html: default, revealjs: default, ipynb: default}
+execute: {echo: false}
 ---
 
 :::: {.exercise label="Task"}
@@ -59,6 +60,7 @@ print("SPEAKER")
    SOLVED in a list.
 
    ```{python}
+   #| echo: false
    third = "SOLVED third"  # fill in
    ```
    :::
@@ -120,6 +122,13 @@ def test_the_page_folds_every_answer_and_only_the_deck_has_the_notes(site):
     assert not page.xpath(".//text()[contains(., 'SOLVED')][not(ancestor::details)]")
     assert "SPEAKER" not in page.text_content() and "the end" in page.text_content()
     assert "way of reveal.js" in (site / "index-slides.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["index.html", "index-slides.html"])
+def test_a_solution_shows_its_code_unless_its_own_cell_says_otherwise(site, name):
+    listings = lxml.html.parse(site / name).getroot().cssselect("pre.python")
+    shown = [listing.text_content().split()[0] for listing in listings]
+    assert shown == ["SOLVED_in_a_listing", "text", "second"]
 
 
 def test_the_solutions_hold_what_the_page_shows_and_pass_their_checks(site, tmp_path):

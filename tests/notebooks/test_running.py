@@ -97,7 +97,7 @@ print(WORD, Path("../data/late.txt").read_text())
 ```{python}
 %config InteractiveShell.cache_size = 10
 print("values", eta, lk.number(doubled, 1), neighbour.NAME)
-lk.quiz(lk.numeric("How much?", step))
+lk.quiz(lk.numeric("How much?", step, tolerance=0.001))
 ```
 """
 
@@ -151,7 +151,7 @@ def test_the_students_notebook_runs_alone_past_an_empty_gap(student_run):
     output = printed(student_run[0])
     assert "values 0.1 6.2 neighbour" in output
     assert "late rows" in output
-    assert "**1.** How much?\n\n<details><summary>Show the answer</summary>\n\n**3.1**" in output
+    assert "**1.** How much?\n\n<details><summary>Show the answer</summary>\n\n**3.100**" in output
     assert "for the speaker" not in output
 
 

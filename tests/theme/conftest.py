@@ -43,7 +43,7 @@ sag = -2 / 3
 The beam sags by `{python} lk.number(sag)` metres[, as the article says]{.page-only}[, as the
 slide says]{.slide-only}. In `code` and in [a link](../index.qmd):
 
-$$s = `{python} lk.number(2 * sag)`$$
+$$s = `{python} lk.number(2 * sag)`$$ {#eq-sag}
 
 . . .
 
@@ -155,7 +155,7 @@ lk.quiz(
 
 ## The end
 
-Goodbye.[^note]
+Goodbye, and remember @eq-sag.[^note]
 
 [^note]: A footnote.
 

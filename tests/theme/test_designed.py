@@ -5,6 +5,8 @@ import re
 
 import pytest
 from playwright.sync_api import expect
+from printed_text import sizes
+from pypdf import PdfReader
 
 PAGE = "lessons/span.html"
 DECK = "lessons/span-slides.html"
@@ -39,6 +41,12 @@ def test_search_holds_the_article_and_no_notes(designed):
     assert "A long discussion" in words
     for absent in ("Whisper", ". . .", "Only in the deck", "lk-question"):
         assert absent not in words
+
+
+def test_search_finds_a_task_and_gives_no_answer_away(designed):
+    words = (designed.site / "search.json").read_text(encoding="utf-8")
+    assert "What if the span doubles?" in words and "Write the stiffness" in words
+    assert not re.findall("sixteen|def stiffness|Gravity|Show the", words)
 
 
 def test_a_section_links_to_its_slide_and_back(designed, show):
@@ -163,6 +171,11 @@ def test_the_designed_theme_passes_the_audit(designed):
     report = designed.run("audit")
     assert re.search(r"lessons/span-slides\.html +\d+ KB +0\.0[0-4]\d", report)
     assert re.search(r"lessons/span\.html +\d+ KB +0\.0[0-4]\d", report)
+
+
+def test_every_printed_slide_is_at_full_size(designed):
+    sheets = PdfReader(designed.site / "lessons/span-slides.pdf").pages[1:]
+    assert len({max(sizes(sheet)) for sheet in sheets}) == 1
 
 
 def verdict(question, reply):

@@ -11,12 +11,12 @@
   new PerformanceObserver((list) => list.getEntries().forEach((entry) => (shift += entry.value)))
     .observe({ type: "layout-shift", buffered: true });
 
-  function words(element) {
+  function words(element, without = ".math, .lk-value") {
     const copy = element.cloneNode(true);
-    for (const other of all(".math, .lk-value, .header-section-number, script, style", copy)) other.replaceWith("\n");
+    for (const other of all(`${without}, .header-section-number, script, style`, copy)) other.replaceWith("\n");
     return copy.textContent;
   }
-  const title = (heading) => words(heading).replace(/\s+/g, " ").trim();
+  const title = (heading, without) => words(heading, without).replace(/\s+/g, " ").trim();
 
   function finding(element, problem) {
     while (element.getRootNode().host) element = element.getRootNode().host;
@@ -74,7 +74,7 @@
         Reveal.slide(h, v, slide.querySelector(".fragment") ? 9999 : undefined);
         if (slide.querySelector("script, iframe, .r-stretch")) await probe.frame();
         const heading = slide.querySelector("h1, h2");
-        const name = `slide ${index + 1}${heading ? ` (“${title(heading)}”)` : ""}`;
+        const name = `slide ${index + 1}${heading ? ` (“${title(heading, ".katex-mathml")}”)` : ""}`;
         const anchor = heading ? slide : slide.querySelector("p, li, td, pre, .math") ?? slide;
         findings.push(...slideProblems(slide).map((problem) => finding(anchor, `${name} ${problem}`)));
       }

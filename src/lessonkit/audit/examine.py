@@ -96,7 +96,7 @@ def _violations(opened: Visit, only: list[str] | None = None) -> list[Finding]:
 
 def _fault(document: Document, finding: Finding, message: str) -> Fault:
     place = document.locate(finding["clues"], finding["heading"], finding["repeat"])
-    if place is None or message.startswith("slide "):
+    if place is None or document.is_deck:
         message = f"in {document.path}, {message}"
     return Fault(place or document.whole, message)
 

@@ -1,6 +1,5 @@
 """Questions that a reader answers in the page, with right answers that are computed and pinned."""
 
-import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -13,10 +12,9 @@ import numpy as np
 
 from lessonkit import mime
 from lessonkit.authoring.markup import to_html, to_value
-from lessonkit.authoring.number import MOST_DIGITS, number, scientific
+from lessonkit.authoring.numeric_answer import target_and_shown
 
 _NUMERAL = re.compile(r"[-−]?\d+(?:[.,]\d+)*(?:×10[⁻⁰¹²³⁴-⁹]+)?")
-_ROUNDING_NOISE = 1e-12
 
 
 @dataclass(frozen=True)
@@ -96,45 +94,17 @@ def numeric(
 ) -> Question:
     """A question whose reply is right within `tolerance` of `answer`, a number or `lk.number`."""
     _require_wording(question)
-    exact = None if isinstance(answer, bool | np.bool_) else to_value(answer).number
-    if exact is None or not math.isfinite(exact):
-        raise ValueError(f"the answer to {question!r} is {answer!r}; it must be a finite number")
-    if not 0 <= tolerance < math.inf:
-        raise ValueError(f"the tolerance of {question!r} is {tolerance!r}; it must be 0 or more")
-    # Only its author can tell 1.6e-19 from a rounding error, by showing its digits.
-    noise = 0 if re.search("[1-9]", answer if isinstance(answer, str) else "") else _ROUNDING_NOISE
-    if noise < abs(exact) <= tolerance:
-        raise ValueError(
-            f"the answer to {question!r} is {exact:g}, so a tolerance of {tolerance:g} would "
-            "accept 0; give a smaller one"
-        )
-    digits = _decimals(exact if abs(exact) > noise else 0, tolerance)
-    target = round(exact, digits + 4) + 0.0
-    whole = target == round(target)
-    if isinstance(answer, str):
-        shown = answer
-    elif whole or digits <= MOST_DIGITS:
-        shown = number(target, digits=0 if whole else digits)
-    else:
-        shown = scientific(target, max(0, digits + math.floor(math.log10(abs(target)))))
+    target, shown = target_and_shown(question, answer, tolerance)
     within = np.format_float_positional(tolerance, precision=6, fractional=False, trim="-")
     if _text(shown).endswith("%"):
         hint = 'placeholder="%" data-percent '
     else:
-        hint = f'placeholder="± {within}" ' if tolerance and not whole else ""
+        hint = f'placeholder="± {within}" ' if tolerance and target != round(target) else ""
     controls = (
         f'<input type="text" aria-label="Your answer" autocomplete="off" spellcheck="false" {hint}'
         f'data-answer="{target!r}" data-tolerance="{within}" data-shown="{escape(_text(shown))}">'
     )
     return Question(question, controls, [], [shown], explanation)
-
-
-def _decimals(answer: float, tolerance: float) -> int:
-    """Enough to judge a reply, and too few for the last bits, which differ by machine."""
-    if tolerance:
-        return max(0, math.ceil(-math.log10(tolerance)))
-    power = int(f"{answer:e}".partition("e")[2])
-    return max(6, 1 - power)
 
 
 def choice(question: object, options: Mapping[Any, object], explanation: object = "") -> Question:

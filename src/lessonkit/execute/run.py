@@ -137,6 +137,8 @@ def _message(error: dict[str, Any], subject: str) -> str:
     said = said if len(said) <= _LONGEST_MESSAGE else said[:_LONGEST_MESSAGE] + "…"
     where = f" (at {error['module']})" if error.get("module") else ""
     advice = "mend it, or mark it `#| error: true`" if subject == "this cell" else "mend it"
+    if kind == "ModuleNotFoundError":
+        advice = "mend the name, or install the package and add it to requirements.txt"
     return f"{subject} raised {kind}{said and ': '}{said}{where}; {advice}"
 
 

@@ -8,15 +8,17 @@ from lessonkit.finish.maths_text import plain_text
 
 _NOTES = f"//aside[{has_class('notes')}]"
 _LINKS = f"//nav[{has_class('lk-links')}]"
+_ANSWERS = f"//*[{has_class('lk-question')} or {has_class('lk-answer')}][not(ancestor::form)]"
 _TEX_MARKUP = re.compile(r"[\\^_{]")
 
 
 def take_without_asides(document: Document) -> None:
-    """Leave out speaker notes and the row of links, while they hold TeX as the entries do."""
+    """Leave out notes, links, quizzes and answers, while they hold TeX as the entries do."""
     entries = [dict(entry) for entry in document.site.search_entries.get(document.name, [])]
-    for aside in document.find(_NOTES if document.is_deck else _LINKS):
-        text = "".join(aside.xpath(".//text()[not(parent::style or parent::script)]")).strip()
-        whole_lines = rf"(?m)^ *{re.escape(_encoded(text))} *$"
+    for aside in document.find(f"{_NOTES if document.is_deck else _LINKS} | {_ANSWERS}"):
+        text = "".join(aside.xpath(".//text()[not(parent::style or parent::script)]"))
+        words = r"\s*".join(map(re.escape, _encoded(text).split()))
+        whole_lines = rf"(?m)^ *{words} *$"
         for entry in entries:
             entry["text"] = re.sub(whole_lines, "", entry["text"])
     document.record.search_entries = entries

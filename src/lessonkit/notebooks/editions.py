@@ -1,16 +1,14 @@
 """Which notebooks a lesson gives: one for each language, and again with the solutions."""
 
-import re
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from lessonkit.notebooks.colab import colab_link
 from lessonkit.notebooks.options import read_options
 from lessonkit.notebooks.words import own_words
+from lessonkit.read.divs import divs
 from lessonkit.read.model import Course, Lesson
 from lessonkit.read.regions import regions
-
-_EXERCISE = re.compile(r"^[ \t]*:{3,}[ \t]*(\{[^}\n]*\.)?exercise(?![\w-])", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -68,8 +66,5 @@ def links(course: Course, offered: list[Edition]) -> list[Link]:
 
 
 def _has_exercises(lesson: Lesson) -> bool:
-    starts = [match.start() for match in _EXERCISE.finditer(lesson.text)]
-    if not starts:
-        return False
-    quoted = [r for r in regions(lesson.text) if r.kind in ("cell", "code", "comment")]
-    return any(not any(r.start <= start < r.end for r in quoted) for start in starts)
+    found = divs(lesson.text, regions(lesson.text)) if "exercise" in lesson.text else []
+    return any("exercise" in div.classes for div in found)

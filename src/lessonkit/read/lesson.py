@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from lessonkit.faults import CourseError, Fault, Place
+from lessonkit.read.divs import divs, encloses
 from lessonkit.read.model import Cell, Context, Inline, Lesson, Step
 from lessonkit.read.notebook import read_notebook
 from lessonkit.read.regions import FENCE, FRONT_MATTER, INLINE, Region, regions
@@ -55,11 +56,15 @@ def _steps(lesson: Lesson) -> list[Step]:
     late: list[Step] = []
     faults = []
     around: list[Region] = []
-    for region in regions(lesson.text):
+    parts = regions(lesson.text)
+    # A solution that a notebook publishes shows its code, whatever the lesson's `echo`.
+    boxes = list(divs(lesson.text, parts)) if "ipynb" in lesson.formats else []
+    for region in parts:
         around = [outer for outer in around if outer.end > region.start]
         if region.kind == "cell":
+            solves = all(encloses(boxes, name, region.start) for name in ("exercise", "answer"))
             try:
-                steps += _cell_steps(lesson, region)
+                steps += _cell_steps(lesson, region, {"echo": True} if solves else {})
             except CourseError as error:
                 faults += error.faults
         elif region.kind == "inline":
@@ -79,7 +84,7 @@ def _steps(lesson: Lesson) -> list[Step]:
     return steps + late
 
 
-def _cell_steps(lesson: Lesson, region: Region) -> Iterator[Step]:
+def _cell_steps(lesson: Lesson, region: Region, implied: dict[str, Any]) -> Iterator[Step]:
     fence = FENCE.match(lesson.text, region.start)
     assert fence
     if not fence["close"]:
@@ -95,7 +100,8 @@ def _cell_steps(lesson: Lesson, region: Region) -> Iterator[Step]:
 
     option_lines = lines(body, code_start)
     yaml = "\n".join(_OPTION.sub("", line, count=1) for line in option_lines)
-    own = _stored_options(lesson, region.start) | parse_mapping(yaml, lesson.place_at(body))
+    own = implied | _stored_options(lesson, region.start)
+    own |= parse_mapping(yaml, lesson.place_at(body))
     code = "\n".join(lines(code_start, fence.end("body")))
     options = lesson.execute_options | own
     yield Cell(

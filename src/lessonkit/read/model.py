@@ -20,7 +20,7 @@ class Cell:
     options: dict[str, Any]
     """The `#|` lines over the lesson's `execute` options."""
     own_options: dict[str, Any]
-    """The `#|` lines alone."""
+    """The `#|` lines, and what the cell's tags and place imply."""
     place: Place
     """Of the first line of `code`."""
     start: int

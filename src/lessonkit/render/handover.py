@@ -100,6 +100,8 @@ def _code_block(lesson: Lesson, values: Values, cell: Cell, result: Result) -> B
             f"#| {name}: {json.dumps(item, ensure_ascii=False)}" for name, item in options.items()
         ]
     metadata = dict(lesson.notebook_cell_at(cell.start).get("metadata", {}))
+    if "echo" in options:  # it may be implied, and so not among the lines
+        metadata.setdefault("echo", options["echo"])
     if cell.indent:
         metadata["md-indent"] = cell.indent
     alts = options.get("fig-alt") or options.get("fig-cap") or ""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from lessonkit.authoring.markup import to_markdown
+from lessonkit.authoring.numeric_answer import target_and_shown
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ def quiz(*questions: Quiz) -> Quiz:
 def numeric(
     question: object, answer: Any, tolerance: float = 0.01, explanation: object = ""
 ) -> Quiz:
-    shown = answer if isinstance(answer, str) else f"{float(answer):.7g}"
+    _, shown = target_and_shown(question, answer, tolerance)
     return _question(question, [], [shown], explanation)
 
 
