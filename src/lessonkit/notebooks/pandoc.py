@@ -4,7 +4,6 @@ import json
 import re
 import subprocess
 from collections.abc import Callable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -87,12 +86,14 @@ def step_of(element: Node) -> int | None:
 
 def descend(tree: Any) -> Iterator[Node]:
     """Every element, each before its children."""
-    if isinstance(tree, dict) and "t" in tree:
-        yield tree
-        tree = tree.get("c")
-    if isinstance(tree, list):
-        for child in tree:
-            yield from descend(child)
+    pending = [tree]
+    while pending:
+        item = pending.pop()
+        if type(item) is list:
+            pending += reversed(item)
+        elif type(item) is dict and "t" in item:
+            yield item
+            pending.append(item.get("c"))
 
 
 def rewrite(
@@ -102,18 +103,21 @@ def rewrite(
 
     Children go first; or with `outermost`, parents do, and a replacement is not entered.
     """
-    within = partial(rewrite, change=change, outermost=outermost)
-    if isinstance(tree, dict):
-        return tree | {"c": within(tree["c"])} if "c" in tree else tree
-    if not isinstance(tree, list):
-        return tree
-    rewritten: list[Any] = []
-    for child in tree if outermost else map(within, tree):
-        replacement = change(child) if isinstance(child, dict) and "t" in child else None
-        if replacement is None:
-            replacement = [within(child) if outermost else child]
-        rewritten += replacement
-    return rewritten
+
+    def within(item: Any) -> Any:
+        if type(item) is dict:
+            return item | {"c": within(item["c"])} if "c" in item else item
+        if type(item) is not list:
+            return item
+        rewritten: list[Any] = []
+        for child in item if outermost else map(within, item):
+            replacement = change(child) if type(child) is dict and "t" in child else None
+            if replacement is None:
+                replacement = [within(child) if outermost else child]
+            rewritten += replacement
+        return rewritten
+
+    return within(tree)
 
 
 def cells_in(tree: Any) -> list[Node]:

@@ -30,6 +30,15 @@ import { existsSync as existsWithoutThrowing } from "node:fs";
     return { index, missingReason: index ? undefined : "stale" };
   };
 
+  // To see which options a format takes, Quarto would convert each option's schema for each format.
+  const [schemaOfFormat, schemaOfOption, converted] = [getFormatSchema, schemaFromField, new Map()];
+  getFormatSchema = (format) => {
+    schemaFromField = (option) => converted.get(option) ?? converted.set(option, schemaOfOption(option)).get(option);
+    const schema = schemaOfFormat(format);
+    schemaFromField = schemaOfOption; // other callers alter what they get
+    return schema;
+  };
+
   // A stage is thrown away, so it needs no freezer or .gitignore, and its libraries can move.
   copyToProjectFreezer = ensureGitignore = () => {};
   const copyFolder = copyMinimal;
