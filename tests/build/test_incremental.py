@@ -115,3 +115,17 @@ def test_random_edits(course, tmp_path, seed, rounds):
         differing = {name for name, _ in incremental.items() ^ expected.items()}
         assert not differing, kind
         assert incremental != before or kind in ("remove", "picture"), kind
+
+
+def test_two_cold_builds_order_a_floats_attributes_alike(course):
+    many = " ".join(f'{name}="\frac"' for name in "abcdefgh")
+    course.write("dot.svg", SVG)
+    course.write(
+        "index.qmd", f"::: {{layout-ncol=1 {many}}}\n![A dot](dot.svg){{#fig-dot {many}}}\n:::\n"
+    )
+    course.run("build")
+    first = course.snapshot()
+    shutil.rmtree(course.root / ".lessonkit")
+    course.run("build")
+    assert course.snapshot() == first
+    assert len(course.html().xpath("//div[@data-h]")) == 2

@@ -13,6 +13,8 @@ Element: TypeAlias = Any  # lxml's stubs cover little of lxml.html
 
 _MARKUP = "lessonkit-markup-"
 _VERBATIM = "lessonkit-verbatim-"
+# lxml reads these, but refuses to set them. In YAML's double quotes, `\frac` starts with one.
+_UNWRITABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def has_class(name: str) -> str:
@@ -80,6 +82,11 @@ class Document:
         return "".join(self._markup)
 
     def serialize(self) -> bytes:
+        # Quarto keeps their attributes in a Lua table, whose order differs from run to run.
+        boxes = f"//div[{has_class('quarto-float')} or {has_class('quarto-layout-panel')}]"
+        for box in self.find(boxes):
+            for name in sorted(set(box.attrib) - {"id", "class"}):
+                box.set(name, _UNWRITABLE.sub("", box.attrib.pop(name)))
         # libxml2 would percent-encode an accented anchor, which Quarto's scripts then cannot find.
         for link in self.find("//a[contains(@href,'#')]"):
             if not link.get("href").isascii():
