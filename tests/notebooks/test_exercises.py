@@ -38,7 +38,7 @@ b"""
 SOLVED in prose.
 
 ```{python}
-second = "SOLVED second"  # fill in
+second = "SOLVED second"
 ```
 :::
 

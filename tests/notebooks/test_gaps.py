@@ -36,5 +36,10 @@ def test_a_marked_line_loses_its_answer(solution, student):
     assert with_gaps(solution, "?") == student
 
 
+def test_with_no_mark_the_names_that_are_checked_stay():
+    solution = "import np\nhelp = 1\na, b = 1, 2\na = a + 1\ndef f(x):\n    return x\ndef g(): ..."
+    assert with_gaps(solution, "?", {"np", "a", "f"}) == "a = ...  # ?\ndef f(x):\n    ...  # ?"
+
+
 def test_the_solution_loses_only_its_marks():
     assert solved("x = 1  # fill in\ny = 2  # why") == "x = 1\ny = 2  # why"

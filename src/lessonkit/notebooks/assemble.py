@@ -52,7 +52,8 @@ def assemble(
                 made.append(cells.markdown(piece))
             else:
                 result = execution.results[piece.step]
-                made += cells.from_lesson(piece, steps[piece.step], result, edition)
+                checked = gaps.checked_names(code, piece.exercise)
+                made += cells.from_lesson(piece, steps[piece.step], result, edition, checked)
         opening = int(bool(made) and made[0]["cell_type"] == "markdown")
         if feeds_observable:
             made.insert(opening, cells.folded(edition.words["hidden"], _NO_OBSERVABLE))

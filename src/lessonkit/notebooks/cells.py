@@ -39,7 +39,10 @@ def runs(part: Code, cell: Cell, result: Result) -> bool:
     return not (part.unseen and result.outputs and syntax.only_shows(cell.code))
 
 
-def from_lesson(part: Code, cell: Cell, result: Result, edition: Edition) -> list[NotebookCell]:
+def from_lesson(
+    part: Code, cell: Cell, result: Result, edition: Edition, checked: set[str]
+) -> list[NotebookCell]:
+    """`checked` holds the names that its exercise's self-check reads."""
     source, options, words = cell.code.strip("\n"), cell.options, edition.words
     withheld = part.unseen or (part.role == "answer" and not edition.solutions)
     if not runs(part, cell, result):
@@ -48,7 +51,8 @@ def from_lesson(part: Code, cell: Cell, result: Result, edition: Edition) -> lis
     if part.private:
         source = syntax.without_remarks(source)
     if part.role == "answer":
-        return [code(gaps.with_gaps(source, words["gap"]) if withheld else gaps.solved(source))]
+        shown = gaps.with_gaps(source, words["gap"], checked) if withheld else gaps.solved(source)
+        return [code(shown)]
     if part.role == "check":
         source = "with self_check():\n" + syntax.indented(source)
         if not part.private:

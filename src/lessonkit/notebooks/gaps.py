@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections.abc import Set
 from copy import copy
 
 from lessonkit.faults import Fault
@@ -16,7 +17,7 @@ def solved(code: str) -> str:
     return _MARK.sub("", code)
 
 
-def with_gaps(code: str, prompt: str) -> str:
+def with_gaps(code: str, prompt: str, checked: Set[str] = frozenset()) -> str:
     """Each marked statement loses its value or condition. With no mark, all is a gap."""
     code = code.strip("\n")
     lines = code.split("\n")
@@ -32,7 +33,25 @@ def with_gaps(code: str, prompt: str) -> str:
         if number > resume:
             resume, gap = gaps.get(number, (0, ""))
             kept.append(f"{gap}  # {prompt}" if gap else line)
-    return solved("\n".join(kept)) if gaps else f"...  # {prompt}"
+    return solved("\n".join(kept)) if gaps else _outline(code, prompt, checked)
+
+
+def _outline(code: str, prompt: str, checked: Set[str]) -> str:
+    """Only the names that a self-check will look for, which the student cannot guess."""
+    lines = []
+    for statement in syntax.parse(code).body:
+        match statement:
+            case ast.FunctionDef(name=name) if name in checked:
+                lines.append(f"def {name}({ast.unparse(statement.args)}):\n    ...")
+            case ast.Assign() | ast.AnnAssign():
+                bound, _ = syntax.global_names(ast.unparse(statement))
+                lines += [f"{name} = ..." for name in sorted(bound & checked)]
+    return "\n".join(f"{line}  # {prompt}" for line in dict.fromkeys(lines or ["..."]))
+
+
+def checked_names(cells: list[tuple[Code, Cell]], exercise: int) -> set[str]:
+    checks = (cell for part, cell in cells if (part.role, part.exercise) == ("check", exercise))
+    return {name for cell in checks for name in syntax.read_before_bound(cell.code)}
 
 
 def _gap(statement: ast.stmt, marked: int, lines: list[str]) -> tuple[int, str]:
