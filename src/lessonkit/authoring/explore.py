@@ -12,6 +12,7 @@ from lessonkit.authoring.markup import to_html
 from lessonkit.authoring.number import as_value, number
 from lessonkit.authoring.simulator import Simulator, element
 from lessonkit.authoring.simulator_figures import Drawing, drawn, is_chart, is_figure
+from lessonkit.authoring.slider_values import Start, arguments_and_start, label, opening_positions
 from lessonkit.authoring.table import Table, table
 
 MOST_COMBINATIONS = 200
@@ -23,7 +24,7 @@ def explore(
     /,
     *,
     alt: str | None = None,
-    start: Mapping[str, Any] | Iterable[Any] | None = None,
+    start: Start = None,
     **arguments: Iterable[Any],
 ) -> Simulator:
     """One slider for each keyword, over what `function` returns for those values.
@@ -32,11 +33,10 @@ def explore(
     `start` names the opening values, which are otherwise the first. `alt` describes the result,
     and is otherwise the first line of the function's docstring.
     """
-    if not isinstance(start, Mapping | None):  # then it is the function's own argument
-        arguments, start = {"start": start, **arguments}, None
+    arguments, start = arguments_and_start(arguments, start)
     grid = _grid(arguments)
     labels = {name: _labels(name, values) for name, values in grid.items()}
-    opening = _opening(grid, labels, start or {})
+    opening = {name: labels[name][at] for name, at in opening_positions(grid, start).items()}
     name = getattr(function, "__name__", "")
     name, described = (name, function.__doc__) if name.isidentifier() else ("explore", None)
     alt = alt or (described or "").strip().partition("\n")[0] or f"The effect of {', '.join(grid)}"
@@ -105,30 +105,11 @@ def _grid(arguments: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]:
 def _labels(name: str, values: list[Any]) -> list[str]:
     """The shortest words that tell the values apart, on a slider and in a URL."""
     for digits in (4, 8, 17):
-        labels = [_label(value, digits) for value in values]
+        labels = [label(value, digits) for value in values]
         if len(set(labels)) == len(labels):
             return labels
-    twice = next(label for label in labels if labels.count(label) > 1)
+    twice = next(words for words in labels if labels.count(words) > 1)
     raise ValueError(f"{name} has the value {twice} twice; give each once")
-
-
-def _label(value: Any, digits: int) -> str:
-    if isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational):
-        return f"{float(value) + 0:.{max(digits, len(f'{float(value):.0f}'))}g}"
-    words = str(getattr(value, "__name__", value))
-    return type(value).__name__ if " at 0x" in words else words  # an address differs between runs
-
-
-def _opening(
-    grid: dict[str, list[Any]], labels: dict[str, list[str]], start: Mapping[str, Any]
-) -> dict[str, str]:
-    opening = {name: words[0] for name, words in labels.items()}
-    for name, value in start.items():
-        given = [_label(one, 12) for one in grid.get(name, [])]
-        if _label(value, 12) not in given:
-            raise ValueError(f"start has {name} = {value!r}, which is not among the values given")
-        opening[name] = labels[name][given.index(_label(value, 12))]
-    return opening
 
 
 def _frame(result: Any, alt: str) -> Drawing:

@@ -1,0 +1,33 @@
+"""The values under `explore`'s sliders, as a page and a notebook both read them."""
+
+import numbers
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+Start = Mapping[str, Any] | Iterable[Any] | None
+
+
+def arguments_and_start(
+    arguments: dict[str, Iterable[Any]], start: Start
+) -> tuple[dict[str, Iterable[Any]], Mapping[str, Any]]:
+    """A `start` that is no mapping is the function's own argument."""
+    if isinstance(start, Mapping | None):
+        return arguments, start or {}
+    return {"start": start, **arguments}, {}
+
+
+def label(value: Any, digits: int = 12) -> str:
+    if isinstance(value, numbers.Real) and not isinstance(value, numbers.Rational):
+        return f"{float(value) + 0:.{max(digits, len(f'{float(value):.0f}'))}g}"
+    words = str(getattr(value, "__name__", value))
+    return type(value).__name__ if " at 0x" in words else words  # an address differs between runs
+
+
+def opening_positions(grid: dict[str, list[Any]], start: Mapping[str, Any]) -> dict[str, int]:
+    positions = dict.fromkeys(grid, 0)
+    for name, value in start.items():
+        given = [label(one) for one in grid.get(name, [])]
+        if label(value) not in given:
+            raise ValueError(f"start has {name} = {value!r}, which is not among the values given")
+        positions[name] = given.index(label(value))
+    return positions
