@@ -40,6 +40,7 @@ def assemble(
     if faults := gaps.leaning_on_answers(code):
         raise CourseError(faults)
     packed = luggage.pack(course, lesson, execution, [cell for _, cell in code])
+    checked = gaps.checked_names(code)
     has_exercises = any(part.exercise for part, _ in code)
     feeds_observable = any("ojs_define" in cell.code for _, cell in code)
 
@@ -52,8 +53,8 @@ def assemble(
                 made.append(cells.markdown(piece))
             else:
                 result = execution.results[piece.step]
-                checked = gaps.checked_names(code, piece.exercise)
-                made += cells.from_lesson(piece, steps[piece.step], result, edition, checked)
+                names = checked[piece.exercise]
+                made += cells.from_lesson(piece, steps[piece.step], result, edition, names)
         opening = int(bool(made) and made[0]["cell_type"] == "markdown")
         if feeds_observable:
             made.insert(opening, cells.folded(edition.words["hidden"], _NO_OBSERVABLE))

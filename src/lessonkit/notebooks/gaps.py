@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import defaultdict
 from collections.abc import Set
 from copy import copy
 
@@ -49,9 +50,13 @@ def _outline(code: str, prompt: str, checked: Set[str]) -> str:
     return "\n".join(f"{line}  # {prompt}" for line in dict.fromkeys(lines or ["..."]))
 
 
-def checked_names(cells: list[tuple[Code, Cell]], exercise: int) -> set[str]:
-    checks = (cell for part, cell in cells if (part.role, part.exercise) == ("check", exercise))
-    return {name for cell in checks for name in syntax.read_before_bound(cell.code)}
+def checked_names(cells: list[tuple[Code, Cell]]) -> defaultdict[int, set[str]]:
+    """Those that each exercise's self-checks read."""
+    names: defaultdict[int, set[str]] = defaultdict(set)
+    for part, cell in cells:
+        if part.role == "check":
+            names[part.exercise] |= syntax.read_before_bound(cell.code)
+    return names
 
 
 def _gap(statement: ast.stmt, marked: int, lines: list[str]) -> tuple[int, str]:
