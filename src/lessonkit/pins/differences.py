@@ -17,7 +17,7 @@ from lessonkit.pins.model import (
     lines_to_compare,
     row_cells,
 )
-from lessonkit.pins.series import without_tolerance
+from lessonkit.pins.series import what_moved, without_tolerance
 
 _WIDEST = 160
 
@@ -64,8 +64,9 @@ def _line_differences(old: str, lines: tuple[str, ...], at: int, ties: set[Decim
     new = lines[at]
     found = []
     if old[0] == new[0] == DATA and data_parts(old)[0] == data_parts(new)[0]:
-        values = (without_tolerance(data_parts(line)[1]) for line in (old, new))
-        found = [f"{data_parts(new)[0]}: {was_and_is(*values)}"]
+        values = [data_parts(line)[1] for line in (old, new)]
+        change = what_moved(*values) or was_and_is(*map(without_tolerance, values))
+        found = [f"{data_parts(new)[0]}: {change}"]
     elif old[0] == new[0] and new[0] in (ROW, HEADER):
         found = list(_cell_differences(old, lines, at, ties))
     elif old[0] == new[0] == TEXT:

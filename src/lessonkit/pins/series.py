@@ -21,6 +21,7 @@ _ROUNDING_ERROR = 1e-12
 _LOG_DECADES = 9
 _NUMBER = re.compile(r"-?\d+(?:\.\d+)?(?:e[-+]\d+)?")
 _SUMMARY_LINE = re.compile(r"(?:(?P<shape>[^:\"]*): )?(?P<numbers>[^\"]*) \(±(?P<within>1e-?\d+)\)")
+_FACTS = re.compile(r"(\S+ to \S+), mean (\S+), check \S+")
 
 
 def summarize(
@@ -57,6 +58,19 @@ def is_summary(text: str) -> bool:
 
 def without_tolerance(text: str) -> str:
     return text.rpartition(" (±")[0] if is_summary(text) else text
+
+
+def what_moved(old: str, new: str) -> str:
+    """In words, for two long series of one shape that differ; for anything else, nothing."""
+    first, second = _SUMMARY_LINE.fullmatch(old), _SUMMARY_LINE.fullmatch(new)
+    if not (first and second) or first["shape"] != second["shape"]:
+        return ""
+    before, after = _FACTS.fullmatch(first["numbers"]), _FACTS.fullmatch(second["numbers"])
+    if not (before and after):
+        return ""
+    facts = zip(("", "mean "), before.groups(), after.groups(), strict=True)
+    moved = ", ".join(f"{name}{was} is now {now}" for name, was, now in facts if was != now)
+    return f"{first['shape']}: {moved or 'points moved, within the same range and mean'}"
 
 
 def agree(old: str, new: str) -> bool:
